@@ -1,0 +1,151 @@
+//! A failure at run time: its kind, its message and where it happened.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut, Range};
+use std::sync::Arc;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Makes an [`Error`] from a kind and a formatted message.
+#[macro_export]
+macro_rules! error {
+    ($kind:ident, $($message:tt)+) => {
+        $crate::Error::new($crate::ErrorKind::$kind, format!($($message)+))
+    };
+}
+
+/// Returns an [`Error`] from the enclosing function.
+#[macro_export]
+macro_rules! bail {
+    ($($error:tt)+) => {
+        return Err($crate::error!($($error)+))
+    };
+}
+
+/// A boxed [`Failure`], so that a `Result` is no larger than its value.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Failure>);
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub kind: ErrorKind,
+    pub message: String,
+    /// Advice that is likely to be right.
+    pub hint: Option<String>,
+    /// Where it happened, then each enclosing call.
+    pub sites: Vec<Site>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    Syntax,
+    Value,
+    Domain,
+    Length,
+    Rank,
+    Index,
+    Limit,
+    Io,
+    Unsupported,
+    Interrupt,
+    Timeout,
+    /// A kind of the program's own, in capitals.
+    Other(Box<str>),
+}
+
+/// A named text that code came from.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Source {
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+/// A range of bytes in a source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Error {
+    #[cold]
+    pub fn new(kind: ErrorKind, message: String) -> Self {
+        Self(Box::new(Failure { kind, message, hint: None, sites: Vec::new() }))
+    }
+
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+}
+
+impl Deref for Error {
+    type Target = Failure;
+
+    fn deref(&self) -> &Failure {
+        &self.0
+    }
+}
+
+impl DerefMut for Error {
+    fn deref_mut(&mut self) -> &mut Failure {
+        &mut self.0
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let suffix = if self.kind.is_cancellation() { "" } else { " ERROR" };
+        write!(f, "{}{suffix}: {}", self.kind.name(), self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl ErrorKind {
+    /// The kind with this name, in any letter case.
+    pub fn named(name: &str) -> Self {
+        use ErrorKind::*;
+        let name = name.to_uppercase();
+        [Syntax, Value, Domain, Length, Rank, Index, Limit, Io, Unsupported, Interrupt, Timeout]
+            .into_iter()
+            .find(|kind| kind.name() == name)
+            .unwrap_or_else(|| Other(name.into()))
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Syntax => "SYNTAX",
+            Self::Value => "VALUE",
+            Self::Domain => "DOMAIN",
+            Self::Length => "LENGTH",
+            Self::Rank => "RANK",
+            Self::Index => "INDEX",
+            Self::Limit => "LIMIT",
+            Self::Io => "IO",
+            Self::Unsupported => "UNSUPPORTED",
+            Self::Interrupt => "INTERRUPT",
+            Self::Timeout => "TIMEOUT",
+            Self::Other(name) => name,
+        }
+    }
+
+    /// Whether the run was stopped from outside.
+    pub fn is_cancellation(&self) -> bool {
+        matches!(self, Self::Interrupt | Self::Timeout)
+    }
+
+    /// Whether a handler for every error takes this one.
+    pub fn is_catchable(&self) -> bool {
+        !self.is_cancellation() && *self != Self::Unsupported
+    }
+}
+
+impl Site {
+    /// The line and the column, in characters, where the range starts. Both count from 1.
+    pub fn line_and_column(&self) -> (usize, usize) {
+        let before = &self.source.text[..self.range.start];
+        let line = before.rsplit('\n').next().unwrap_or(before);
+        (1 + before.matches('\n').count(), 1 + line.chars().count())
+    }
+}

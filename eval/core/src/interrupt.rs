@@ -1,0 +1,38 @@
+//! Stopping running code from another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use crate::{Result, bail};
+
+const CLEAR: u8 = 0;
+const INTERRUPTED: u8 = 1;
+const TIMED_OUT: u8 = 2;
+
+/// A flag that long work polls. Clones share it, and it stays raised until it is cleared.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicU8>);
+
+impl Interrupt {
+    pub fn raise(&self) {
+        self.0.store(INTERRUPTED, Relaxed);
+    }
+
+    pub fn time_out(&self) {
+        self.0.store(TIMED_OUT, Relaxed);
+    }
+
+    pub fn clear(&self) {
+        self.0.store(CLEAR, Relaxed);
+    }
+
+    /// Fails if the flag is raised. It costs one load, so any loop that can run long should call it.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        match self.0.load(Relaxed) {
+            CLEAR => Ok(()),
+            INTERRUPTED => bail!(Interrupt, "stopped on request"),
+            _ => bail!(Timeout, "the deadline passed"),
+        }
+    }
+}
