@@ -1,0 +1,72 @@
+//! The limits on arrays, and allocation that fails with LIMIT instead of aborting.
+
+use burin_eval_core::{Result, bail};
+
+/// The most items in one array, and the longest axis.
+pub const MAX_ITEMS: usize = 1 << 32;
+
+/// The most axes.
+pub const MAX_RANK: usize = 64;
+
+/// How deep arrays and functions may nest. Code may recurse on a value's depth, and stay within the stack.
+pub const MAX_DEPTH: usize = 4_000;
+
+/// An empty vector with room for `count` items. Use it wherever a program decides the size.
+pub fn allocate<T>(count: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    check_count(count)?;
+    match items.try_reserve_exact(count) {
+        Ok(()) => Ok(items),
+        Err(_) => bail!(Limit, "there isn't enough memory for {count} items"),
+    }
+}
+
+/// Makes room for `more` items, growing by a factor so that appends stay cheap.
+pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    let count = items.len().saturating_add(more);
+    check_count(count)?;
+    match items.try_reserve(more) {
+        Ok(()) => Ok(()),
+        Err(_) => bail!(Limit, "there isn't enough memory for {count} items"),
+    }
+}
+
+/// Collects items whose number a program decides.
+pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut all = allocate(items.len())?;
+    all.extend(items);
+    Ok(all)
+}
+
+/// Collects items that may fail, stopping at the first failure.
+pub fn try_collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let mut all = allocate(items.len())?;
+    for item in items {
+        all.push(item?);
+    }
+    Ok(all)
+}
+
+#[inline]
+pub fn check_count(count: usize) -> Result<()> {
+    if count > MAX_ITEMS {
+        bail!(Limit, "the array would be too large: the limit is {MAX_ITEMS} items");
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn check_rank(rank: usize) -> Result<()> {
+    if rank > MAX_RANK {
+        bail!(Limit, "the array would have {rank} axes: the limit is {MAX_RANK}");
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn check_depth(depth: usize) -> Result<()> {
+    if depth > MAX_DEPTH {
+        bail!(Limit, "the value would nest more than {MAX_DEPTH} levels deep");
+    }
+    Ok(())
+}

@@ -1,0 +1,3 @@
+//! BPL's primitives, as pure functions of values. Nothing here calls user code or reads a name.
+//!
+//! This crate is internal to Burin: its interface may change in any release.
