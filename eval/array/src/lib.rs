@@ -13,6 +13,7 @@ mod data;
 mod handle;
 pub mod limits;
 mod pairing;
+pub mod parallel;
 mod placing;
 mod read;
 mod value;

@@ -1,0 +1,126 @@
+//! Splitting a loop into pieces, which threads share when the call is large. The interrupt is polled between pieces.
+//!
+//! `cost` is the work for one position, in simple steps such as an addition. Pieces depend on sizes alone, so results
+//! are the same for any number of threads. The pool starts with the first large call.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use burin_eval_core::Result;
+
+use crate::{Context, limits};
+
+/// The steps in one piece: enough to hide handing it out, and few enough that its output stays in cache.
+const PIECE: usize = 1 << 14;
+
+/// The steps that repay waking another thread.
+const LARGE: usize = 1 << 17;
+
+/// Makes `len` items. `work` gets the position of a piece and its items, whose number is a multiple of `unit`.
+#[allow(unsafe_code)]
+pub fn build<T: Copy + Default + Send>(
+    cx: &Context,
+    len: usize,
+    unit: usize,
+    cost: usize,
+    work: impl Fn(usize, &mut [T]) + Sync,
+) -> Result<Vec<T>> {
+    let mut items = limits::allocate::<T>(len)?;
+    update(cx, &mut items.spare_capacity_mut()[..len], unit, cost, |start, piece| {
+        piece.fill(std::mem::MaybeUninit::new(T::default()));
+        // SAFETY: The whole piece has just been filled.
+        work(start, unsafe { piece.assume_init_mut() });
+    })?;
+    // SAFETY: `update` succeeds only when it has visited every piece.
+    unsafe { items.set_len(len) };
+    Ok(items)
+}
+
+/// Changes items in place, in pieces as [`build`] does. After an interrupt, only some pieces have changed.
+pub fn update<T: Send>(
+    cx: &Context,
+    items: &mut [T],
+    unit: usize,
+    cost: usize,
+    work: impl Fn(usize, &mut [T]) + Sync,
+) -> Result<()> {
+    let (size, steps) = (piece_size(cost).next_multiple_of(unit.max(1)), items.len().saturating_mul(cost));
+    if items.is_empty() {
+        return Ok(());
+    }
+    if items.len() <= size {
+        work(0, items);
+        return Ok(());
+    }
+    let pieces = Mutex::new(items.chunks_mut(size).enumerate());
+    share(cx, steps, &|| {
+        let next = pieces.lock().ok().and_then(|mut pieces| pieces.next());
+        next.map(|(index, piece)| work(index * size, piece)).is_some()
+    })
+}
+
+/// One result for each piece of `0..len`, in order.
+pub fn map<R: Send>(cx: &Context, len: usize, cost: usize, work: impl Fn(Range<usize>) -> R + Sync) -> Result<Vec<R>> {
+    let size = piece_size(cost);
+    let mut results = limits::collect((0..len.div_ceil(size)).map(|_| None))?;
+    update(cx, &mut results, 1, size.saturating_mul(cost).max(PIECE), |index, slot| {
+        slot[0] = Some(work(index * size..len.min((index + 1) * size)));
+    })?;
+    Ok(results.into_iter().flatten().collect())
+}
+
+/// How many threads a call of this many steps should use.
+pub fn threads(cx: &Context, steps: usize) -> usize {
+    match cx.threads {
+        _ if steps < LARGE => 1,
+        1 => 1,
+        0 => rayon::current_num_threads(),
+        most => most.min(rayon::current_num_threads()),
+    }
+}
+
+fn piece_size(cost: usize) -> usize {
+    (PIECE / cost.max(1)).max(1)
+}
+
+/// Calls `next` from each thread, this one included, until it says that no piece is left.
+fn share(cx: &Context, steps: usize, next: &(dyn Fn() -> bool + Sync)) -> Result<()> {
+    let drain = || {
+        loop {
+            cx.interrupt.check()?;
+            if !next() {
+                return Ok(());
+            }
+        }
+    };
+    match threads(cx, steps) {
+        1 => drain(),
+        threads => rayon::in_place_scope(|scope| {
+            // Any piece that a helper leaves is taken here, so this thread's outcome is the outcome.
+            (1..threads).for_each(|_| scope.spawn(|_| drop(drain())));
+            drain()
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_cover_every_position_in_whole_units() {
+        let built = build(&Context::default(), 300_000, 3, 1, |start, piece: &mut [usize]| {
+            assert_eq!((start % 3, piece.len() % 3), (0, 0));
+            piece.iter_mut().zip(start..).for_each(|(item, at)| *item = at);
+        });
+        assert!(built.unwrap().into_iter().eq(0..300_000));
+        let ranges = map(&Context::default(), 300_000, 7, |range| range).unwrap();
+        assert!(ranges.into_iter().flatten().eq(0..300_000));
+    }
+
+    #[test]
+    fn an_interrupt_stops_a_large_call() {
+        let cx = Context::default();
+        assert!(build(&cx, 1 << 20, 1, 1, |_, _: &mut [u8]| cx.interrupt.raise()).is_err());
+    }
+}
