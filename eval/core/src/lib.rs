@@ -3,7 +3,11 @@
 //! This crate is internal to Burin: its interface may change in any release.
 
 mod error;
+mod host;
 mod interrupt;
+mod session;
 
 pub use error::{Error, ErrorKind, Failure, Result, Site, Source};
+pub use host::{Capture, Host, Output, OutputKind};
 pub use interrupt::Interrupt;
+pub use session::{Job, STACK_SIZE, Session, Setup, Task};

@@ -1,0 +1,76 @@
+//! What running code asks of the program that hosts it: somewhere to write, and something to read.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::{Result, bail};
+
+/// The terminal, a worker's client or a notebook, as running code sees it.
+pub trait Host {
+    fn emit(&mut self, output: Output) -> Result<()>;
+
+    /// The next line of input, without its line ending.
+    fn read_line(&mut self) -> Result<String> {
+        bail!(Io, "there is no standard input to read here")
+    }
+
+    /// All the input that is left.
+    fn read_to_end(&mut self) -> Result<String> {
+        self.read_line()
+    }
+
+    /// The arguments that follow the program on the command line.
+    fn args(&self) -> &[String] {
+        &[]
+    }
+
+    /// The width of the terminal, if output goes to one.
+    fn columns(&self) -> Option<usize> {
+        None
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Output {
+    pub kind: OutputKind,
+    /// The plain text, which every host can show.
+    pub text: String,
+    /// Richer forms of the same thing, each with its MIME type. Binary content is in Base64.
+    pub rich: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputKind {
+    /// The value of a statement.
+    Display,
+    /// A value that the program printed.
+    Explicit,
+    /// Text written as it is, with no line ending implied.
+    Text,
+    /// Something that the user should know, which doesn't stop the program.
+    Warning,
+}
+
+impl Output {
+    pub fn text(kind: OutputKind, text: String) -> Self {
+        Self { kind, text, rich: Vec::new() }
+    }
+}
+
+/// A host that keeps what is written. Clones share it, so one can go to a session and the other read it back.
+#[derive(Clone, Debug, Default)]
+pub struct Capture(Rc<RefCell<Vec<Output>>>);
+
+impl Capture {
+    /// What was written since the last call.
+    pub fn take(&self) -> Vec<Output> {
+        self.0.take()
+    }
+}
+
+impl Host for Capture {
+    fn emit(&mut self, output: Output) -> Result<()> {
+        self.0.borrow_mut().push(output);
+        Ok(())
+    }
+}

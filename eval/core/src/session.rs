@@ -1,0 +1,58 @@
+//! A language's running state, as the command line, the worker and the notebook drive it.
+
+use crate::{Host, Interrupt, Result};
+
+/// The stack of the thread that runs a session. The limits on depth are chosen to fit in it.
+pub const STACK_SIZE: usize = 256 << 20;
+
+/// What a session starts with.
+pub struct Setup {
+    pub host: Box<dyn Host>,
+    pub interrupt: Interrupt,
+    /// Whether a person is typing, which may choose a more elaborate display.
+    pub interactive: bool,
+    /// Whether functions that use files or the network refuse to run.
+    pub sealed: bool,
+}
+
+impl Setup {
+    pub fn new(host: impl Host + 'static, interrupt: Interrupt) -> Self {
+        Self { host: Box::new(host), interrupt, interactive: false, sealed: false }
+    }
+}
+
+/// Names and settings that last from one input to the next.
+pub trait Session {
+    /// Runs a program or a command, displaying its results. `name` is what reports call the text.
+    fn run(&mut self, name: &str, text: &str) -> Result<()>;
+
+    /// Does what a worker's client asked, and gives the resulting value as JSON text.
+    fn answer(&mut self, job: &Job) -> Result<String>;
+
+    /// Whether more lines could finish the text, as they could after an unclosed bracket.
+    fn is_incomplete(&self, text: &str) -> bool;
+
+    /// The names that hold something now.
+    fn names(&self) -> Vec<String>;
+}
+
+/// The part of a worker's request that a session carries out.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// Names to assign first, with their encoded values.
+    pub bindings: serde_json::Map<String, serde_json::Value>,
+    pub task: Option<Task>,
+    /// Whether statements display their values.
+    pub echo: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Task {
+    Code(String),
+    /// A function's source, and its encoded arguments.
+    Call {
+        function: String,
+        left: Option<serde_json::Value>,
+        right: serde_json::Value,
+    },
+}
