@@ -1,3 +1,7 @@
 //! BPL's primitives, as pure functions of values. Nothing here calls user code or reads a name.
 //!
 //! This crate is internal to Burin: its interface may change in any release.
+
+mod options;
+
+pub use options::{Fixed, Options};
