@@ -2,6 +2,8 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+pub mod display;
+pub mod format;
 mod options;
 
 pub use options::{Fixed, Options};
