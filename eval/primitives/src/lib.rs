@@ -7,3 +7,5 @@ pub mod format;
 mod options;
 
 pub use options::{Fixed, Options};
+mod pending;
+pub use pending::{fold, fuse, numeric, product, random, scalar};
