@@ -9,7 +9,7 @@ use burin_eval_core::Result;
 use burin_layout::{Axis, Keys, Kind, Label, Layout};
 
 use crate::placing::{Summary, uniform};
-use crate::{Data, FILL, Item, Value, limits, repeated_key, with_buffer};
+use crate::{Data, FILL, Function, Item, Value, limits, repeated_key, with_buffer};
 
 /// Clones share everything, and writes copy what is shared.
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub(crate) struct Parts {
     /// Held by an empty mixed array alone: any other finds its prototype from its kind or its first item.
     pub prototype: Option<Value>,
     pub summary: Summary,
+    /// The function that gives the array's rich display, such as a picture.
+    pub renderer: Option<Function>,
 }
 
 impl Array {
@@ -41,7 +43,7 @@ impl Array {
     #[inline]
     pub fn uniform(layout: Layout, kind: Kind, data: Data) -> Self {
         debug_assert!(layout.count() == data.len() && !matches!(data, Data::Mixed(_)));
-        Self(Rc::new(Parts { layout, kind, data, prototype: None, summary: Summary::FLAT }))
+        Self(Rc::new(Parts { layout, kind, data, prototype: None, summary: Summary::FLAT, renderer: None }))
     }
 
     /// Places items. Booleans, integers and approximate numbers stay apart, but widths unify. No items give floats.
@@ -58,7 +60,14 @@ impl Array {
             *item = item.clone().strong();
         }
         let summary = Summary::of(&items)?;
-        Ok(Self(Rc::new(Parts { layout, kind: Kind::Mixed, data: items.into(), prototype: None, summary })))
+        Ok(Self(Rc::new(Parts {
+            layout,
+            kind: Kind::Mixed,
+            data: items.into(),
+            prototype: None,
+            summary,
+            renderer: None,
+        })))
     }
 
     /// A vector of placed items.
@@ -85,7 +94,7 @@ impl Array {
         }
         let summary = Summary { functions: 0, ..Summary::of(std::slice::from_ref(&sample))? };
         let (data, prototype) = (Vec::<Value>::new().into(), Some(sample.blank()?));
-        Ok(Self(Rc::new(Parts { layout, kind: Kind::Mixed, data, prototype, summary })))
+        Ok(Self(Rc::new(Parts { layout, kind: Kind::Mixed, data, prototype, summary, renderer: None })))
     }
 
     /// An array with the same item everywhere.
@@ -114,6 +123,17 @@ impl Array {
         debug_assert_eq!(layout.count(), self.len());
         Rc::make_mut(&mut self.0).layout = layout;
         self
+    }
+
+    /// The same array with a function that gives its rich display, or with none. Writes in place keep it.
+    pub fn with_renderer(mut self, renderer: Option<Function>) -> Self {
+        Rc::make_mut(&mut self.0).renderer = renderer;
+        self
+    }
+
+    #[inline]
+    pub fn renderer(&self) -> Option<&Function> {
+        self.0.renderer.as_ref()
     }
 
     /// The items in a range of row-major positions.

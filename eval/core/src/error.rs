@@ -67,6 +67,14 @@ pub struct Site {
     pub range: Range<usize>,
 }
 
+/// The bytes of a source as text. `name` is what the message calls them.
+pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String> {
+    String::from_utf8(bytes).map_err(|fault| {
+        let line = fault.as_bytes()[..fault.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        error!(Io, "line {line} of {name} isn't UTF-8 text").with_hint("save it with the encoding UTF-8")
+    })
+}
+
 impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: String) -> Self {
@@ -142,6 +150,11 @@ impl ErrorKind {
 }
 
 impl Site {
+    /// All of a text.
+    pub fn whole(name: &str, text: &str) -> Self {
+        Self { source: Arc::new(Source { name: name.into(), text: text.into() }), range: 0..text.len() }
+    }
+
     /// The line and the column, in characters, where the range starts. Both count from 1.
     pub fn line_and_column(&self) -> (usize, usize) {
         let before = &self.source.text[..self.range.start];

@@ -9,14 +9,18 @@ use crate::{Result, bail};
 pub trait Host {
     fn emit(&mut self, output: Output) -> Result<()>;
 
-    /// The next line of input, without its line ending.
-    fn read_line(&mut self) -> Result<String> {
+    /// The next line of input, without its line ending, or `None` at the end of the input.
+    fn read_line(&mut self) -> Result<Option<String>> {
         bail!(Io, "there is no standard input to read here")
     }
 
     /// All the input that is left.
     fn read_to_end(&mut self) -> Result<String> {
-        self.read_line()
+        let mut text = String::new();
+        while let Some(line) = self.read_line()? {
+            text.extend([&line, "\n"]);
+        }
+        Ok(text)
     }
 
     /// The arguments that follow the program on the command line.
@@ -24,8 +28,8 @@ pub trait Host {
         &[]
     }
 
-    /// The width of the terminal, if output goes to one.
-    fn columns(&self) -> Option<usize> {
+    /// The columns and lines of the terminal, if output goes to one.
+    fn terminal_size(&self) -> Option<(usize, usize)> {
         None
     }
 }
@@ -59,18 +63,33 @@ impl Output {
 
 /// A host that keeps what is written. Clones share it, so one can go to a session and the other read it back.
 #[derive(Clone, Debug, Default)]
-pub struct Capture(Rc<RefCell<Vec<Output>>>);
+pub struct Capture(Rc<RefCell<Captured>>);
+
+#[derive(Debug, Default)]
+struct Captured {
+    outputs: Vec<Output>,
+    bytes: usize,
+}
+
+/// The most output that waits to be taken, so that a loop that prints can't fill memory.
+const MAX_CAPTURED: usize = 1 << 28;
 
 impl Capture {
     /// What was written since the last call.
     pub fn take(&self) -> Vec<Output> {
-        self.0.take()
+        self.0.take().outputs
     }
 }
 
 impl Host for Capture {
     fn emit(&mut self, output: Output) -> Result<()> {
-        self.0.borrow_mut().push(output);
+        let mut captured = self.0.borrow_mut();
+        let rich: usize = output.rich.iter().map(|(_, content)| content.len()).sum();
+        captured.bytes += size_of::<Output>() + output.text.len() + rich;
+        if captured.bytes > MAX_CAPTURED {
+            bail!(Limit, "the output of one input would be longer than {MAX_CAPTURED} bytes");
+        }
+        captured.outputs.push(output);
         Ok(())
     }
 }

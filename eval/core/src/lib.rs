@@ -5,9 +5,11 @@
 mod error;
 mod host;
 mod interrupt;
+mod report;
 mod session;
+pub mod worker;
 
-pub use error::{Error, ErrorKind, Failure, Result, Site, Source};
+pub use error::{Error, ErrorKind, Failure, Result, Site, Source, decode};
 pub use host::{Capture, Host, Output, OutputKind};
 pub use interrupt::Interrupt;
 pub use session::{Job, STACK_SIZE, Session, Setup, Task};

@@ -26,11 +26,13 @@ pub trait Session {
     /// Runs a program or a command, displaying its results. `name` is what reports call the text.
     fn run(&mut self, name: &str, text: &str) -> Result<()>;
 
-    /// Does what a worker's client asked, and gives the resulting value as JSON text.
+    /// Does what a worker's client asked, and gives the resulting value as JSON text. An error with no site is a
+    /// fault in the request, such as a badly encoded value.
     fn answer(&mut self, job: &Job) -> Result<String>;
 
-    /// Whether more lines could finish the text, as they could after an unclosed bracket.
-    fn is_incomplete(&self, text: &str) -> bool;
+    /// A test of whether more lines could finish a text, as they could after an unclosed bracket. It stands apart
+    /// from the session, so that a line editor can own it.
+    fn needs_more_lines(&self) -> fn(&str) -> bool;
 
     /// The names that hold something now.
     fn names(&self) -> Vec<String>;
