@@ -1,0 +1,142 @@
+//! The process's standard streams and Ctrl-C, as running code sees them.
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::process::{self, ExitCode};
+use std::rc::Rc;
+use std::thread;
+use std::time::Duration;
+
+use burin_eval_core::{Host, Interrupt, Output, OutputKind, Result, bail, decode, error};
+
+/// How long a program has to stop by itself after Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// Clones share the state of the output's last line.
+#[derive(Clone)]
+pub struct Console {
+    input: Input,
+    args: Vec<String>,
+    /// What was written since the last line ending, which is the prompt for a line that a person types.
+    open_line: Rc<RefCell<String>>,
+}
+
+/// Where a program's input comes from.
+#[derive(Clone, Copy)]
+pub enum Input {
+    Stream,
+    /// A person, through a line editor.
+    Typed,
+    /// Nowhere, since standard input holds the program itself.
+    Taken,
+}
+
+impl Console {
+    pub fn new(input: Input, args: &[String]) -> Self {
+        Self { input, args: args.to_vec(), open_line: Rc::default() }
+    }
+
+    /// Ends a line that output left open, so that a prompt or a report starts on its own.
+    pub fn end_line(&mut self) -> Result<()> {
+        if self.open_line.take().is_empty() { Ok(()) } else { write("", "\n") }
+    }
+}
+
+impl Host for Console {
+    fn emit(&mut self, Output { kind, text, .. }: Output) -> Result<()> {
+        match kind {
+            OutputKind::Warning => warn(&text),
+            OutputKind::Text => write(&text, "")?,
+            OutputKind::Display | OutputKind::Explicit => write(&text, "\n")?,
+        }
+        if let Input::Typed = self.input {
+            let mut open_line = self.open_line.borrow_mut();
+            if kind != OutputKind::Text || text.contains('\n') {
+                open_line.clear();
+            }
+            open_line.extend(text.rsplit('\n').next().filter(|_| kind == OutputKind::Text));
+        }
+        Ok(())
+    }
+
+    fn read_line(&mut self) -> Result<Option<String>> {
+        match self.input {
+            Input::Taken => bail!(Io, "standard input holds the program, so there is none left to read"),
+            Input::Typed => crate::repl::ask(self.open_line.take()),
+            Input::Stream => Ok(read_line()?.map(|line| line.trim_end_matches(['\n', '\r']).into())),
+        }
+    }
+
+    fn read_to_end(&mut self) -> Result<String> {
+        match self.input {
+            Input::Stream => io::read_to_string(io::stdin()).map_err(unreadable),
+            _ => std::iter::from_fn(|| self.read_line().transpose()).map(|line| Ok(line? + "\n")).collect(),
+        }
+    }
+
+    fn args(&self) -> &[String] {
+        &self.args
+    }
+
+    fn terminal_size(&self) -> Option<(usize, usize)> {
+        let (columns, lines) = io::stdout().is_terminal().then(crossterm::terminal::size)?.ok()?;
+        (columns > 0).then_some((columns.into(), lines.into()))
+    }
+}
+
+/// The next line of standard input, with its line ending.
+pub fn read_line() -> Result<Option<String>> {
+    let mut line = Vec::new();
+    match io::stdin().lock().read_until(b'\n', &mut line).map_err(unreadable)? {
+        0 => Ok(None),
+        _ => decode("the input", line).map(Some),
+    }
+}
+
+fn unreadable(fault: io::Error) -> burin_eval_core::Error {
+    error!(Io, "standard input can't be read: {fault}")
+}
+
+fn write(text: &str, ending: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    let written = out.write_all(text.as_bytes()).and_then(|()| out.write_all(ending.as_bytes()));
+    match written.and_then(|()| out.flush()) {
+        // The reader has all that it wants, as `head` does. An error could be caught, and the program would run on.
+        Err(fault) if fault.kind() == io::ErrorKind::BrokenPipe => process::exit(0),
+        written => written.map_err(|fault| error!(Io, "standard output can't be written: {fault}")),
+    }
+}
+
+pub fn warn(text: &str) {
+    fail(&format!("warning: {text}"));
+}
+
+/// Writes a line to standard error, and gives the exit status for an error.
+pub fn fail(report: &str) -> ExitCode {
+    // If this fails, there is nowhere left to say so.
+    _ = writeln!(io::stderr(), "{report}");
+    ExitCode::FAILURE
+}
+
+/// A flag that Ctrl-C raises, after which `then` runs on another thread.
+pub fn on_interrupt(then: impl Fn(&Interrupt) + Send + 'static) -> Interrupt {
+    let interrupt = Interrupt::default();
+    let flag = interrupt.clone();
+    // Without a handler Ctrl-C ends the process, which still stops the program.
+    _ = ctrlc::set_handler(move || {
+        flag.raise();
+        then(&flag);
+    });
+    interrupt
+}
+
+/// A flag that Ctrl-C raises. The process ends if the program doesn't look at it, as when it is waiting for input.
+pub fn interrupt_or_exit() -> Interrupt {
+    on_interrupt(|flag| {
+        thread::sleep(PATIENCE);
+        if let Err(error) = flag.check() {
+            fail(&error.report());
+            process::exit(1);
+        }
+    })
+}

@@ -1,0 +1,88 @@
+//! The `burin` command: it runs programs, and hosts the REPL, the worker and the tools. It names no language.
+//!
+//! This crate is internal to Burin: its interface may change in any release.
+
+mod console;
+mod repl;
+mod run;
+
+use std::io::{self, BufReader, BufWriter};
+use std::path::Path;
+use std::process::ExitCode;
+use std::thread;
+
+use burin_eval_core::{STACK_SIZE, worker};
+use burin_languages::Hosted;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+// Large results cost several times less in memory that the allocator reuses than in fresh pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Runs programs written in glyphs. With no arguments, starts a REPL.
+#[derive(Parser)]
+#[command(name = "burin", version, after_help = AFTER_HELP)]
+struct Arguments {
+    /// A program, or - to read one from standard input, and then its arguments
+    #[arg(value_names = ["FILE", "ARG"], num_args = 1.., trailing_var_arg = true, group = "mode")]
+    program: Vec<String>,
+    /// Run this code, with the arguments that follow
+    #[arg(short = 'e', value_names = ["CODE", "ARG"], num_args = 1.., allow_hyphen_values = true, group = "mode")]
+    expression: Vec<String>,
+    /// Answer JSON requests, one on each line of standard input
+    #[arg(long, group = "mode")]
+    worker: bool,
+    /// The language, where no file extension gives it
+    #[arg(long, global = true, value_name = "NAME")]
+    lang: Option<String>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const AFTER_HELP: &str = "\
+In the REPL, type a glyph as a backtick and its name: `iota5 becomes ⍳5. Tab completes, and ]help explains.
+The exit status is 0, or 1 after an error in the program, or 2 for bad usage.";
+
+/// Each subcommand has a module of its own, with its arguments and its `main`.
+#[derive(Subcommand)]
+enum Command {
+    /// Run a program
+    Run(run::Arguments),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    // The main thread's stack is too small for the depths that programs may reach.
+    match thread::Builder::new().stack_size(STACK_SIZE).spawn(|| dispatch(arguments)) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(fault) => console::fail(&format!("burin: there isn't enough memory to start: {fault}")),
+    }
+}
+
+fn dispatch(arguments: Arguments) -> ExitCode {
+    let lang = arguments.lang.as_deref();
+    match arguments.command {
+        Some(Command::Run(arguments)) => run::main(lang, &arguments),
+        None if arguments.worker => serve(language(lang, None)),
+        None => match (arguments.expression.split_first(), arguments.program.split_first()) {
+            (Some((code, args)), _) => run::expression(language(lang, None), code, args),
+            (None, Some((file, args))) => run::file(lang, file, args),
+            (None, None) => repl::main(language(lang, None)),
+        },
+    }
+}
+
+/// The language that `--lang` or a file's extension names. An unknown one is bad usage, which ends the process.
+fn language(name: Option<&str>, file: Option<&Path>) -> &'static Hosted {
+    burin_languages::choose(name, file)
+        .unwrap_or_else(|message| Arguments::command().error(ErrorKind::InvalidValue, message).exit())
+}
+
+fn serve(language: &Hosted) -> ExitCode {
+    let (input, output) = (BufReader::new(io::stdin()), BufWriter::new(io::stdout()));
+    match worker::serve(language.start, input, output, console::warn) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(fault) => console::fail(&format!("burin: a reply couldn't be written: {fault}")),
+    }
+}

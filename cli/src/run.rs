@@ -1,0 +1,47 @@
+//! Running one program from start to end.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::ExitCode;
+
+use burin_eval_core::{Setup, decode, error};
+use burin_languages::Hosted;
+
+use crate::console::{self, Console, Input};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A program, or - to read one from standard input, and then its arguments
+    #[arg(value_names = ["FILE", "ARG"], num_args = 1.., trailing_var_arg = true, required = true)]
+    program: Vec<String>,
+}
+
+pub fn main(lang: Option<&str>, arguments: &Arguments) -> ExitCode {
+    file(lang, &arguments.program[0], &arguments.program[1..])
+}
+
+pub fn expression(language: &Hosted, code: &str, args: &[String]) -> ExitCode {
+    run(language, "<expression>", code, Console::new(Input::Stream, args))
+}
+
+pub fn file(lang: Option<&str>, path: &str, args: &[String]) -> ExitCode {
+    let language = crate::language(lang, Some(Path::new(path)));
+    let (name, input, bytes) = if path == "-" {
+        let mut bytes = Vec::new();
+        ("<stdin>", Input::Taken, io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+    } else {
+        (path, Input::Stream, std::fs::read(path))
+    };
+    match bytes.map_err(|fault| error!(Io, "{name} can't be read: {fault}")).and_then(|bytes| decode(name, bytes)) {
+        Ok(text) => run(language, name, &text, Console::new(input, args)),
+        Err(error) => console::fail(&error.report()),
+    }
+}
+
+fn run(language: &Hosted, name: &str, text: &str, console: Console) -> ExitCode {
+    let mut session = (language.start)(Setup::new(console, console::interrupt_or_exit()));
+    let outcome = session.run(name, text);
+    // The process is about to end, so freeing each array would only cost time.
+    std::mem::forget(session);
+    outcome.map_or_else(|error| console::fail(&error.report()), |()| ExitCode::SUCCESS)
+}
