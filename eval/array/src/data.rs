@@ -160,7 +160,7 @@ impl Data {
 }
 
 /// The narrowest fixed kind that holds a range.
-fn narrowest(least: i64, most: i64) -> Kind {
+pub(crate) fn narrowest(least: i64, most: i64) -> Kind {
     [Kind::U8, Kind::I16, Kind::I32].into_iter().find(|kind| kind.holds(least) && kind.holds(most)).unwrap_or(Kind::I64)
 }
 

@@ -1,0 +1,248 @@
+//! Functions of single numbers. Most have no branches, so that a loop over them becomes vector code.
+//!
+//! The elementary functions reduce their argument and sum a Taylor series. They use no fused multiply-add, so every
+//! machine gives the same bits.
+
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, LOG2_E};
+
+use crate::TOLERANCE;
+
+/// Adding this to a small float rounds it to a whole number, and leaves that number in the low bits.
+const SHIFTER: f64 = (3u64 << 51) as f64;
+
+/// ln 2, in a part that stays exact when multiplied by an exponent, and the rest.
+const LN_2: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
+
+/// π÷2, in parts of 33 bits and the rest.
+const HALF_PI: [f64; 4] =
+    [1.570_796_326_734_125_6, 6.077_100_506_303_966e-11, 2.022_266_248_711_166_5e-21, 8.478_427_660_368_9e-32];
+
+/// Beyond this, multiples of the parts of π÷2 aren't exact.
+pub(super) const LARGE_ANGLE: f64 = 1e6;
+
+/// How far apart two floats may be and still be equal.
+#[inline(always)]
+fn slack(x: f64, y: f64) -> f64 {
+    let slack = TOLERANCE * if x.abs() > y.abs() { x.abs() } else { y.abs() };
+    if slack < f64::MAX { slack } else { f64::MAX }
+}
+
+#[inline(always)]
+pub fn tolerant_equal(x: f64, y: f64) -> bool {
+    (x == y) | ((x - y).abs() <= slack(x, y))
+}
+
+#[inline(always)]
+pub fn tolerant_less(x: f64, y: f64) -> bool {
+    y - x > slack(x, y)
+}
+
+#[inline(always)]
+pub fn tolerant_less_equal(x: f64, y: f64) -> bool {
+    (x <= y) | (x - y <= slack(x, y))
+}
+
+#[inline(always)]
+pub fn tolerant_floor(y: f64) -> f64 {
+    let floor = y.floor();
+    if (y - floor >= 0.5) & tolerant_equal(y, floor + 1.0) { floor + 1.0 } else { floor }
+}
+
+/// Zero divided by zero is zero.
+#[inline(always)]
+pub fn tolerant_divide(x: f64, y: f64) -> f64 {
+    if (x == 0.0) & (y == 0.0) { 0.0 } else { x / y }
+}
+
+/// `y` modulo `x`, which is zero if `y` is tolerantly a multiple of `x`.
+#[inline(always)]
+pub fn tolerant_residue(x: f64, y: f64) -> f64 {
+    let quotient = y / x;
+    let rest = if tolerant_equal(y, x * quotient.round_ties_even()) { 0.0 } else { y - x * quotient.floor() };
+    if x == 0.0 { y } else { rest }
+}
+
+/// `y` modulo `x`, with the sign of `x`.
+#[inline]
+pub fn residue(x: f64, y: f64) -> f64 {
+    match y % x {
+        _ if x == 0.0 => y,
+        0.0 => 0.0,
+        rest if (rest < 0.0) != (x < 0.0) => rest + x,
+        rest => rest,
+    }
+}
+
+#[inline]
+pub fn integer_residue(x: i64, y: i64) -> i64 {
+    if x == 0 {
+        return y;
+    }
+    let rest = y.wrapping_rem(x);
+    if (rest != 0) & ((rest ^ x) < 0) { rest + x } else { rest }
+}
+
+/// The floor of the quotient. Dividing by zero saturates, by the sign of `x`.
+#[inline]
+pub fn quotient(x: i64, y: i64) -> i64 {
+    if y == 0 {
+        return x.saturating_mul(i64::MAX).saturating_mul(2);
+    }
+    let rest = x.wrapping_rem(y);
+    x.wrapping_div(y) - i64::from((rest != 0) & ((rest ^ y) < 0))
+}
+
+/// The floor of the quotient, by way of floats, which divide in vectors and are exact at this width.
+#[inline(always)]
+pub(super) fn narrow_quotient(x: i32, y: i32) -> i32 {
+    ((f64::from(x) / f64::from(y)).floor() + SHIFTER).to_bits() as i32
+}
+
+#[inline]
+pub fn character(code: i64) -> Option<char> {
+    char::from_u32(code.try_into().ok()?)
+}
+
+/// `terms[0] + terms[1]×y + …`, as two interleaved sums, which halves the wait for each result.
+#[inline(always)]
+fn series<const N: usize>(terms: [f64; N], y: f64) -> f64 {
+    let (square, mut even, mut odd) = (y * y, terms[N - 2], terms[N - 1]);
+    for pair in (0..N / 2 - 1).rev() {
+        (even, odd) = (even * square + terms[2 * pair], odd * square + terms[2 * pair + 1]);
+    }
+    even + odd * y
+}
+
+/// The reciprocals of the factorials of `first`, `first + step`, …, each `sign` times the one before.
+const fn factorial_terms<const N: usize>(first: usize, step: usize, sign: f64) -> [f64; N] {
+    let (mut terms, mut factorial, mut n, mut at) = ([0.0; N], 1.0, 1, 0);
+    while at < N {
+        factorial *= n as f64;
+        if n == first + at * step {
+            terms[at] = 1.0 / factorial;
+            (factorial, at) = (factorial * sign, at + 1);
+        }
+        n += 1;
+    }
+    terms
+}
+
+/// Two to the power of a whole number, given with `SHIFTER` added.
+#[inline(always)]
+fn power_of_two(shifted: f64) -> f64 {
+    f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52)
+}
+
+/// `k` and `e` such that the exponential of `y` is `1+e` times two to the `k`.
+#[inline(always)]
+fn split_exp(y: f64) -> (f64, f64) {
+    let k = (y * LOG2_E + SHIFTER) - SHIFTER;
+    let r = (y - k * LN_2[0]) - k * LN_2[1];
+    (k, r + r * r * series(const { factorial_terms::<12>(2, 1, 1.0) }, r))
+}
+
+#[inline(always)]
+pub(super) fn exp(y: f64) -> f64 {
+    let (k, e) = split_exp(y.clamp(-750.0, 710.0));
+    // Scaling in two halves reaches the subnormal numbers and infinity.
+    let half = k * 0.5 + SHIFTER;
+    (1.0 + e) * power_of_two(half) * power_of_two(k - (half - SHIFTER) + SHIFTER)
+}
+
+#[inline(always)]
+pub(super) fn tanh(y: f64) -> f64 {
+    let (k, e) = split_exp((2.0 * y.abs()).clamp(0.0, 40.0));
+    let scale = power_of_two(k + SHIFTER);
+    let less_one = e * scale + (scale - 1.0);
+    (less_one / (less_one + 2.0)).copysign(y)
+}
+
+#[inline(always)]
+pub(super) fn log(y: f64) -> f64 {
+    const ODD: [f64; 10] = {
+        let (mut terms, mut at) = ([0.0; 10], 0);
+        while at < terms.len() {
+            terms[at] = 2.0 / (2 * at + 3) as f64;
+            at += 1;
+        }
+        terms
+    };
+    const LOW: u64 = FRAC_1_SQRT_2.to_bits();
+    let (normal, scaled) = if y < f64::MIN_POSITIVE { (y * (1u64 << 54) as f64, 54.0) } else { (y, 0.0) };
+    // The number is `1+f` times two to the `k`, with `1+f` within a factor of √2 from 1.
+    let bits = normal.to_bits().wrapping_add(1f64.to_bits() - LOW);
+    let k = f64::from_bits(SHIFTER.to_bits() | bits >> 52) - (SHIFTER + 1023.0) - scaled;
+    let f = f64::from_bits((bits & ((1 << 52) - 1)) + LOW) - 1.0;
+    let s = f / (2.0 + f);
+    let log = k * LN_2[0] + (f - (s * (f - s * s * series(ODD, s * s)) - k * LN_2[1]));
+    let otherwise = if y == 0.0 { f64::NEG_INFINITY } else { y * f64::INFINITY };
+    let otherwise = if y < 0.0 { f64::NAN } else { otherwise };
+    if (y > 0.0) & (y < f64::INFINITY) { log } else { otherwise }
+}
+
+/// The sine of an angle up to [`LARGE_ANGLE`], so many quarter turns on.
+#[inline(always)]
+pub(super) fn sine(y: f64, quarters: u64) -> f64 {
+    let shifted = y * FRAC_2_PI + SHIFTER;
+    let (k, quadrant) = (shifted - SHIFTER, shifted.to_bits().wrapping_add(quarters));
+    let r = y - k * HALF_PI[0] - k * HALF_PI[1] - k * HALF_PI[2] - k * HALF_PI[3];
+    let square = r * r;
+    let sine = r - r * square * series(const { factorial_terms::<8>(3, 2, -1.0) }, square);
+    let cosine = 1.0 - square * series(const { factorial_terms::<8>(2, 2, -1.0) }, square);
+    f64::from_bits((if quadrant & 1 == 0 { sine } else { cosine }).to_bits() ^ (quadrant >> 1 << 63))
+}
+
+#[inline(always)]
+pub(super) fn asin(y: f64) -> f64 {
+    const TERMS: [f64; 22] = {
+        let (mut terms, mut ratio, mut at) = ([0.0; 22], 1.0, 0);
+        while at < terms.len() {
+            ratio *= (2 * at + 1) as f64 / (2 * at + 2) as f64;
+            terms[at] = ratio / (2 * at + 3) as f64;
+            at += 1;
+        }
+        terms
+    };
+    // Beyond a half, the series is summed for half of the complementary angle.
+    let (is_small, half_rest) = (y.abs() <= 0.5, 0.5 - 0.5 * y.abs());
+    let (r, square) = if is_small { (y.abs(), y * y) } else { (half_rest.sqrt(), half_rest) };
+    let angle = r + r * square * series(TERMS, square);
+    (if is_small { angle } else { FRAC_PI_2 - 2.0 * angle }).copysign(y)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(name: &str, ours: fn(f64) -> f64, library: fn(f64) -> f64, most: f64) {
+        let even = (-20_000..=20_000).map(|step| most * f64::from(step) / 20_000.0);
+        let scales = (-3300..3090).map(|tenth| 10f64.powf(f64::from(tenth) / 10.0)).filter(|y| *y <= most);
+        let turns = (1..2000).map(|quarters| f64::from(quarters) * FRAC_PI_2).filter(|y| *y <= most);
+        for y in even.chain(scales).chain(turns).chain([f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 1.0]) {
+            let (got, wanted) = (ours(y), library(y));
+            let close = got == wanted || got.to_bits().abs_diff(wanted.to_bits()) <= 3;
+            assert!(close || got.is_nan() && wanted.is_nan(), "{name} of {y} is {wanted}, not {got}");
+        }
+    }
+
+    #[test]
+    fn elementary_functions_are_within_three_ulps_of_the_library() {
+        for most in [1.0, 3.0, 800.0, LARGE_ANGLE] {
+            check("sin", |y| sine(y, 0), f64::sin, most);
+            check("cos", |y| sine(y, 1), f64::cos, most);
+        }
+        for most in [1.0, 3.0, 800.0, 1e300] {
+            check("exp", exp, f64::exp, most);
+            check("log", log, f64::ln, most);
+            check("tanh", tanh, f64::tanh, most);
+            check("asin", asin, f64::asin, most);
+        }
+    }
+
+    #[test]
+    fn integer_division_floors_and_saturates() {
+        assert_eq!([quotient(-7, 2), quotient(7, -2), quotient(i64::MIN, -1)], [-4, -4, i64::MIN]);
+        assert_eq!([quotient(1, 0), quotient(0, 0), quotient(-1, 0)], [i64::MAX, 0, i64::MIN]);
+        assert_eq!([narrow_quotient(-7, 2), narrow_quotient(i32::MAX, 1)], [-4, i32::MAX]);
+    }
+}
