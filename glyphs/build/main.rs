@@ -60,7 +60,7 @@ fn module(language: &Language) -> String {
 
 fn meaning(meaning: &Meaning) -> String {
     let Meaning { spelling, variants, name, category, role, monad, dyad, effects, identity, .. } = meaning;
-    let Meaning { aliases, lookalikes, search, options, help, .. } = meaning;
+    let Meaning { aliases, traditional, lookalikes, search, options, help, .. } = meaning;
     let [monad, dyad] = [monad, dyad].map(|valence| match valence {
         Some(Valence { name, ranks, pervasive }) => {
             format!("Some(Valence {{ name: {name:?}, ranks: &{ranks:?}, pervasive: {pervasive} }})")
@@ -71,8 +71,8 @@ fn meaning(meaning: &Meaning) -> String {
         "Meaning {{
             spelling: {spelling:?}, variants: &{variants:?}, name: {name:?}, category: crate::Category::{category:?},
             role: {role:?}, monad: {monad}, dyad: {dyad}, effects: &{effects:?}, identity: {identity:?},
-            aliases: &{aliases:?}, lookalikes: &{lookalikes:?}, search: &{search:?}, options: &{options:?},
-            help: {help:?},
+            aliases: &{aliases:?}, traditional: {traditional:?}, lookalikes: &{lookalikes:?}, search: &{search:?},
+            options: &{options:?}, help: {help:?},
         }}"
     )
 }

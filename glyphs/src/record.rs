@@ -55,6 +55,8 @@ pub struct Meaning {
     pub identity: Option<&'static str>,
     /// The hanzi that stand for it when aliases are on, simplified ones first.
     pub aliases: &'static [char],
+    /// The traditional form of the first alias, if it has another. Display in hanzi writes one of the two.
+    pub traditional: Option<char>,
     /// Characters that people type by mistake for it.
     pub lookalikes: &'static [char],
     /// Words to find it by, besides its names.
