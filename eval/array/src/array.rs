@@ -99,9 +99,11 @@ impl Array {
 
     /// An array with the same item everywhere.
     pub fn filled(layout: Layout, item: Value) -> Result<Self> {
+        fn repeat<T: Item>(one: &[T], count: usize) -> Result<Data> {
+            Ok(limits::collect(std::iter::repeat_n(one[0].clone(), count))?.into())
+        }
         let (one, count) = (Self::scalar(item)?, layout.count());
-        let data =
-            with_buffer!(one.data(), item => limits::collect(std::iter::repeat_n(item[0].clone(), count))?.into());
+        let data = with_buffer!(one.data(), item => repeat(item, count)?);
         one.with_data(layout, data)
     }
 

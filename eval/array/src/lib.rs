@@ -5,17 +5,32 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+// These two come first because later modules use their macros.
+#[macro_use]
+mod ordinal;
+#[macro_use]
+mod gather;
+
 mod array;
 mod assemble;
 mod cells;
+mod compare;
+mod compress;
 mod context;
 mod data;
+mod find;
+mod fingerprint;
 mod handle;
+mod join;
 pub mod limits;
+mod mapping;
 mod pairing;
 pub mod parallel;
 mod placing;
 mod read;
+mod search;
+mod sort;
+mod table;
 mod value;
 mod write;
 
@@ -23,10 +38,18 @@ pub use array::Array;
 pub use assemble::assemble;
 pub use burin_layout::{Axis, Class, Keys, Kind, Label, Layout, Numerics, Shape, Type};
 pub use cells::Cells;
+pub use compare::{TOLERANCE, matches, order};
+pub use compress::true_positions;
 pub use context::Context;
 pub use dashu::rational::RBig as Ratio;
 pub use data::{Buffer, Data, FILL, Item};
+pub use find::find;
+pub use gather::select_axis;
 pub use handle::{Callable, Function, Tracked};
+pub use join::{join, joined_kind};
+pub use mapping::{Mapping, Positions};
 pub use num_complex::Complex64 as Complex;
 pub use pairing::{Pairing, agree, repeated_key};
+pub use search::{Classes, classify, index_of};
+pub use sort::{Direction, grade, intervals, sort};
 pub use value::{Value, round_to};

@@ -1,6 +1,7 @@
 //! The limits on arrays, and allocation that fails with LIMIT instead of aborting.
 
 use burin_eval_core::{Result, bail};
+use burin_layout::Layout;
 
 /// The most items in one array, and the longest axis.
 pub const MAX_ITEMS: usize = 1 << 32;
@@ -53,6 +54,13 @@ pub fn check_count(count: usize) -> Result<()> {
         bail!(Limit, "the array would be too large: the limit is {MAX_ITEMS} items");
     }
     Ok(())
+}
+
+/// An empty array may not have a longer axis than any other.
+#[inline]
+pub fn check_layout(layout: &Layout) -> Result<()> {
+    check_rank(layout.rank())?;
+    check_count(layout.shape().iter().fold(layout.count(), |most, &len| most.max(len)))
 }
 
 #[inline]

@@ -69,6 +69,11 @@ pub fn map<R: Send>(cx: &Context, len: usize, cost: usize, work: impl Fn(Range<u
     Ok(results.into_iter().flatten().collect())
 }
 
+/// The pieces of `0..len`, for a loop that must stay on one thread.
+pub fn pieces(cx: &Context, len: usize) -> impl DoubleEndedIterator<Item = Result<Range<usize>>> {
+    (0..len).step_by(PIECE).map(move |start| cx.interrupt.check().map(|()| start..len.min(start + PIECE)))
+}
+
 /// How many threads a call of this many steps should use.
 pub fn threads(cx: &Context, steps: usize) -> usize {
     match cx.threads {

@@ -5,7 +5,7 @@
 use burin_eval_core::{Error, Result, bail, error};
 use burin_layout::Kind;
 
-use crate::{Complex, Value, limits};
+use crate::{Array, Complex, Data, Value, limits};
 
 /// How far from a whole number a float may be, and still count as one.
 const WHOLE_TOLERANCE: f64 = 1e-14;
@@ -100,7 +100,17 @@ impl Value {
     /// Every item, at any rank, as a whole number.
     pub fn wholes(&self, what: &str) -> Result<Vec<i64>> {
         let whole = |item: Self| item.as_whole().ok_or_else(|| item.unsuitable(what, "whole numbers"));
-        limits::try_collect(self.items().map(whole))
+        match self.as_array().map(Array::data) {
+            Some(Data::Bool(items)) => limits::collect(items.iter().map(|&item| item.into())),
+            Some(Data::U8(items)) => limits::collect(items.iter().map(|&item| item.into())),
+            Some(Data::I16(items)) => limits::collect(items.iter().map(|&item| item.into())),
+            Some(Data::I32(items)) => limits::collect(items.iter().map(|&item| item.into())),
+            Some(Data::I64(items)) => limits::collect(items.iter().copied()),
+            Some(Data::F64(items)) if items.iter().all(|&item| item as i64 as f64 == item) => {
+                limits::collect(items.iter().map(|&item| item as i64))
+            }
+            _ => limits::try_collect(self.items().map(whole)),
+        }
     }
 
     /// A string, or one character as a string.

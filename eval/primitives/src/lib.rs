@@ -2,10 +2,23 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+mod axes;
 pub mod display;
 pub mod format;
+pub mod index;
+mod inverse;
 mod options;
+mod rank;
+mod structure;
+mod table;
 
+pub use axes::axes;
+pub use inverse::invert;
 pub use options::{Fixed, Options};
 mod pending;
 pub use pending::{fold, fuse, numeric, product, random, scalar};
+pub use structure::catenate::append;
+pub use structure::keys::report_positions;
+pub use structure::transpose::permute;
+pub use structure::windows::{Edge, windows};
+pub use table::{call, takes_axes};
