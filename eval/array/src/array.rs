@@ -253,6 +253,11 @@ impl Array {
         self.0.summary.nesting.into()
     }
 
+    /// A number that no other array has while this one lives, and that its clones share.
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
     /// Whether both are clones of one array, and so certain to match.
     pub fn is(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)

@@ -19,6 +19,10 @@ impl Cells {
         Self { frame: layout.part(0..split), cell: layout.part(split..all), whole }
     }
 
+    pub fn into_whole(self) -> Value {
+        self.whole
+    }
+
     /// The cell at a row-major position in the frame, or a cell of fill at [`FILL`].
     /// A 0-cell is the atom at that position, or a scalar that holds the array there.
     pub fn get(&self, at: usize) -> Result<Value> {

@@ -1,0 +1,219 @@
+//! Reduce and scan.
+
+use burin_array::{Array, Axis, Layout, Value, limits};
+use burin_eval_core::{Result, bail};
+use burin_glyphs::bpl::{Operator, Primitive};
+use burin_primitives::{Fixed, axes, fold};
+
+use crate::Interpreter;
+use crate::function::as_primitive;
+use crate::operators::axis::moved_last;
+use crate::track::{self, item};
+
+#[derive(Clone, Copy)]
+pub struct Fold {
+    pub scans: bool,
+    /// Whether it runs along the first axis, and not the last, unless `⍠` chooses another.
+    pub first: bool,
+}
+
+/// The lines of items along one axis.
+#[derive(Clone, Copy)]
+pub struct Lanes {
+    pub count: usize,
+    pub len: usize,
+    stride: usize,
+}
+
+impl Interpreter {
+    pub(crate) fn fold(
+        &mut self,
+        fold: Fold,
+        f: &Value,
+        chosen: Option<&Value>,
+        seed: Option<Value>,
+        y: Value,
+    ) -> Result<Value> {
+        let chosen = chosen.map(|spec| axes(y.layout(), spec)).transpose()?;
+        match (chosen.as_deref(), y.rank()) {
+            (None, 0) if fold.scans && y.is_atom() => self.reduce_unit(f, seed, y, true),
+            (None, 0) if fold.scans => track::place(y.layout(), vec![self.reduce_unit(f, seed, y.clone(), true)?]),
+            (None, 0) => self.reduce_unit(f, seed, y, false),
+            (None, rank) if fold.scans => self.scan(f, fold.axis(rank), seed, y),
+            (None, rank) => self.reduce(f, fold.axis(rank), seed, y),
+            (Some(&[axis]), _) if fold.scans => self.scan(f, axis, seed, y),
+            (Some(&[axis]), _) => self.reduce(f, axis, seed, y),
+            (Some(_), _) if fold.scans => bail!(Rank, "a scan runs along one axis"),
+            (Some(several), rank) => {
+                let moved = track::permute(&self.cx, y, &moved_last(rank, several))?;
+                let (layout, kept) = (moved.layout(), rank - several.len());
+                let merged = layout.part(0..kept).then(&Layout::vector(layout.part(kept..rank).count()));
+                self.reduce(f, kept, seed, track::reshape(moved, &merged)?)
+            }
+        }
+    }
+
+    fn reduce_unit(&mut self, f: &Value, seed: Option<Value>, y: Value, seed_is_left: bool) -> Result<Value> {
+        let only = item(&y, 0, &self.cx.numerics);
+        match seed {
+            Some(seed) if seed_is_left => self.call(f, Some(seed), only),
+            Some(seed) => self.call(f, Some(only), seed),
+            None => Ok(only),
+        }
+    }
+
+    pub(crate) fn reduce(&mut self, f: &Value, axis: usize, seed: Option<Value>, y: Value) -> Result<Value> {
+        let (frame, lanes) = (y.layout().without_axis(axis), Lanes::along(y.shape(), axis));
+        if let Some(primitive) = as_primitive(f).filter(|_| y.size() > 0)
+            && let Some(result) = self.reduce_at_once(primitive, axis, &seed, &y)?
+        {
+            return Ok(result);
+        }
+        if lanes.count == 0 {
+            let sample = if let Some(seed) = seed { seed.plain().clone() } else { y.plain().prototype()? };
+            return Ok(Array::empty(frame, sample)?.into());
+        }
+        let mut results = limits::allocate(lanes.count)?;
+        for lane in 0..lanes.count {
+            let (mut left, mut total) = (lanes.len, seed.clone());
+            while left > 0 {
+                left -= 1;
+                let next = item(&y, lanes.at(lane, left), &self.cx.numerics);
+                total = Some(if let Some(total) = total { self.call(f, Some(next), total)? } else { next });
+            }
+            results.push(total.map_or_else(|| self.identity(f, &y), Ok)?);
+        }
+        if frame.rank() == 0 { Ok(results.swap_remove(0)) } else { track::place(&frame, results) }
+    }
+
+    /// Reduces by a primitive without a call for each item, where that gives the same result.
+    fn reduce_at_once(&mut self, p: Primitive, axis: usize, seed: &Option<Value>, y: &Value) -> Result<Option<Value>> {
+        match (seed, y) {
+            (None, Value::Array(array)) => fold::reduce(&self.cx, p, array, axis).transpose(),
+            (None, tracked) => self.differentiate_reduction(p, axis, tracked),
+            (Some(seed), _) => {
+                // A seed of another kind could widen each step, so only one that doesn't may be added last.
+                let adds_last = "+×⌈⌊".contains(p.glyph()) && seed.is_atom() && y.kind().is_number();
+                if !adds_last || y.type_of().promote(seed.type_of()).kind != y.kind() {
+                    return Ok(None);
+                }
+                let total = self.reduce_at_once(p, axis, &None, y)?;
+                total.map(|total| self.dyad(total, p, seed.clone())).transpose()
+            }
+        }
+    }
+
+    /// What reducing none of the items of `y` gives.
+    pub(crate) fn identity(&self, f: &Value, y: &Value) -> Result<Value> {
+        match as_primitive(f) {
+            Some(primitive) => fold::identity(&self.cx, primitive, &y.plain().prototype()?),
+            None => {
+                Err(burin_eval_core::error!(Domain, "this function has no identity, so it can't reduce an empty axis")
+                    .with_hint("give the reduction a seed as its left argument"))
+            }
+        }
+    }
+
+    pub(crate) fn scan(&mut self, f: &Value, axis: usize, seed: Option<Value>, y: Value) -> Result<Value> {
+        if y.size() == 0 {
+            return Ok(y);
+        }
+        let at_once = match (as_primitive(f), &seed, &y) {
+            (Some(primitive), None, Value::Array(array)) => fold::scan(&self.cx, primitive, array, axis).transpose()?,
+            (Some(Primitive::Plus), None, tracked) => self.differentiate_running_sum(axis, tracked)?,
+            _ => None,
+        };
+        at_once.map_or_else(
+            || {
+                self.along_lanes(axis, seed, &y, |this, before, next| {
+                    let total = this.call(f, Some(before), next)?;
+                    Ok((total.clone(), total))
+                })
+            },
+            Ok,
+        )
+    }
+
+    /// Finds the argument whose scan is `y`.
+    pub(crate) fn unscan(
+        &mut self,
+        fold: Fold,
+        f: &Value,
+        chosen: Option<&Value>,
+        seed: Option<Value>,
+        y: Value,
+    ) -> Result<Value> {
+        let axis = match chosen.map(|spec| axes(y.layout(), spec)).transpose()?.as_deref() {
+            None => fold.axis(y.rank()),
+            Some(&[axis]) => axis,
+            Some(_) => bail!(Rank, "a scan runs along one axis"),
+        };
+        let undo =
+            |this: &mut Self, before, next: Value| Ok((this.invert(f, Fixed::Left(before), next.clone())?, next));
+        match (y.rank(), y.size()) {
+            (_, 0) => Ok(y),
+            (0, _) => {
+                let only = self.along_lanes(0, seed, &track::reshape(y.clone(), &Axis::plain(1).into())?, undo)?;
+                if y.is_atom() { Ok(item(&only, 0, &self.cx.numerics)) } else { track::reshape(only, y.layout()) }
+            }
+            _ => self.along_lanes(axis, seed, &y, undo),
+        }
+    }
+
+    /// Goes along each lane. From what the last step carried and the next item, `step` gives a result and what to carry.
+    fn along_lanes(
+        &mut self,
+        axis: usize,
+        seed: Option<Value>,
+        y: &Value,
+        step: impl Fn(&mut Self, Value, Value) -> Result<(Value, Value)>,
+    ) -> Result<Value> {
+        let lanes = Lanes::along(y.shape(), axis);
+        let mut results = limits::collect(std::iter::repeat_n(Value::Bool(false), y.size()))?;
+        for lane in 0..lanes.count {
+            let mut carried = seed.clone();
+            for at in (0..lanes.len).map(|index| lanes.at(lane, index)) {
+                let next = item(y, at, &self.cx.numerics);
+                let (result, carry) =
+                    if let Some(before) = carried { step(self, before, next)? } else { (next.clone(), next) };
+                (results[at], carried) = (result, Some(carry));
+            }
+        }
+        track::place(y.layout(), results)
+    }
+}
+
+impl Fold {
+    pub fn of(operator: Operator) -> Option<Self> {
+        let glyph = operator.glyph();
+        matches!(glyph, '/' | '⌿' | '\\' | '⍀')
+            .then_some(Self { scans: matches!(glyph, '\\' | '⍀'), first: matches!(glyph, '⌿' | '⍀') })
+    }
+
+    pub fn axis(self, rank: usize) -> usize {
+        if self.first { 0 } else { rank.saturating_sub(1) }
+    }
+}
+
+impl Lanes {
+    pub fn along(shape: &[usize], axis: usize) -> Self {
+        let product = |lengths: &[usize]| lengths.iter().fold(1usize, |count, &len| count.saturating_mul(len));
+        let stride = product(&shape[axis + 1..]);
+        Self { count: product(&shape[..axis]).saturating_mul(stride), len: shape[axis], stride }
+    }
+
+    /// The row-major position of an item of a lane.
+    #[inline]
+    pub fn at(self, lane: usize, index: usize) -> usize {
+        if self.stride == 1 {
+            lane * self.len + index
+        } else {
+            (lane / self.stride * self.len + index) * self.stride + lane % self.stride
+        }
+    }
+
+    /// The lane that a row-major position is in.
+    pub fn of(self, at: usize) -> usize {
+        at / (self.len * self.stride) * self.stride + at % self.stride
+    }
+}

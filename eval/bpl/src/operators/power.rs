@@ -1,0 +1,107 @@
+//! Power, which repeats a function a number of times or until a condition holds.
+
+use std::collections::BTreeMap;
+
+use burin_array::{Array, Value, limits, matches};
+use burin_eval_core::Result;
+
+use crate::function::{Form, form};
+use crate::{Interpreter, Returned, brackets, track};
+
+/// The count that stands for `∞`: repeat until nothing changes.
+const FOREVER: i64 = i64::MAX;
+
+impl Interpreter {
+    pub(crate) fn power(&mut self, f: &Value, g: &Value, x: Option<Value>, y: Value) -> Result<Returned> {
+        let g = g.plain();
+        if form(g).is_some() {
+            return Ok(self.until(f, g, &x, y, &mut |_| Ok(()))?.into());
+        }
+        if g.shape() == [1] && form(&g.item(0)).is_some() {
+            let mut states = vec![y.clone()];
+            self.until(f, &g.item(0), &x, y, &mut |state| {
+                limits::reserve(&mut states, 1).map(|()| states.push(state.clone()))
+            })?;
+            return Ok(brackets::list(states)?.into());
+        }
+        if g.is_atom() {
+            let count = read_count(g)?;
+            return self.repeat(&directed(f, count)?, count.abs(), &x, y);
+        }
+        let mut states = BTreeMap::new();
+        collect_counts(g, &mut states)?;
+        let counts: Vec<i64> = states.keys().copied().collect();
+        let (backward, forward) = counts.split_at(counts.partition_point(|&count| count < 0));
+        for counts in [forward.to_vec(), backward.iter().rev().copied().collect()] {
+            let (mut state, mut done) = (y.clone(), 0);
+            for count in counts {
+                let more = if count.abs() == FOREVER { FOREVER } else { count.abs() - done };
+                state = self.repeat(&directed(f, count)?, more, &x, state)?.required()?;
+                states.insert(count, state.clone());
+                done = count.abs();
+            }
+        }
+        Ok(arrange(g, &states, &y)?.into())
+    }
+
+    fn repeat(&mut self, f: &Value, count: i64, x: &Option<Value>, y: Value) -> Result<Returned> {
+        let mut state = Returned::from(y);
+        for _ in 0..count {
+            let old = state.required()?;
+            let before = (count == FOREVER).then(|| old.plain().clone());
+            state = self.apply(f, x.clone(), old)?;
+            if before.zip(state.value.as_ref()).is_some_and(|(old, new)| matches(&self.cx, new.plain(), &old)) {
+                break;
+            }
+        }
+        Ok(state)
+    }
+
+    /// Repeats until `new g old` holds, showing each new state to `keep`.
+    fn until(
+        &mut self,
+        f: &Value,
+        g: &Value,
+        x: &Option<Value>,
+        mut old: Value,
+        keep: &mut dyn FnMut(&Value) -> Result<()>,
+    ) -> Result<Value> {
+        loop {
+            let new = self.call(f, x.clone(), old.clone())?;
+            keep(&new)?;
+            if self.call(g, Some(new.clone()), old)?.plain().flag("the condition of ⍣")? {
+                return Ok(new);
+            }
+            old = new;
+        }
+    }
+}
+
+fn directed(f: &Value, count: i64) -> Result<Value> {
+    if count < 0 { Form::Inverse(f.clone()).build() } else { Ok(f.clone()) }
+}
+
+fn read_count(count: &Value) -> Result<i64> {
+    match count.as_real() {
+        Some(infinite) if infinite.is_infinite() => Ok(FOREVER * infinite.signum() as i64),
+        _ => Ok(count.whole("the count of ⍣")?.clamp(1 - FOREVER, FOREVER - 1)),
+    }
+}
+
+/// Makes a place for the state of each count, at any depth.
+fn collect_counts(counts: &Value, states: &mut BTreeMap<i64, Value>) -> Result<()> {
+    if counts.is_atom() {
+        states.insert(read_count(counts)?, Value::Bool(false));
+        return Ok(());
+    }
+    counts.items().try_for_each(|item| collect_counts(&item, states))
+}
+
+/// The counts, with the state after each in its place.
+fn arrange(counts: &Value, states: &BTreeMap<i64, Value>, start: &Value) -> Result<Value> {
+    match counts.size() {
+        _ if counts.is_atom() => Ok(states[&read_count(counts)?].clone()),
+        0 => Ok(Array::empty(counts.layout().clone(), start.plain().clone())?.into()),
+        _ => track::place(counts.layout(), limits::try_collect(counts.items().map(|it| arrange(&it, states, start)))?),
+    }
+}

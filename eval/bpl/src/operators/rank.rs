@@ -1,0 +1,117 @@
+//! Rank and Stencil, which call a function on cells and assemble the results.
+
+use burin_array::{Cells, FILL, Kind, Layout, Pairing, Value, limits};
+use burin_eval_core::{Result, bail};
+use burin_primitives::Options;
+
+use crate::function::{Form, as_primitive, form, pervades};
+use crate::operators::Fold;
+use crate::track::{self, is_tracked, primitives::follow};
+use crate::{Interpreter, Returned};
+
+/// A value, tracked or not, as a frame of cells.
+pub struct Framed {
+    whole: Value,
+    pub cells: Cells,
+}
+
+impl Interpreter {
+    pub(crate) fn rank(&mut self, f: &Value, ranks: &Value, x: Option<Value>, y: Value) -> Result<Returned> {
+        let [monadic, left, right] = read_ranks(ranks)?;
+        let y = Framed::new(cell_rank(if x.is_some() { right } else { monadic }, &y), y);
+        self.on_cells(f, x.map(|x| Framed::new(cell_rank(left, &x), x)), y)
+    }
+
+    pub(crate) fn stencil(&mut self, f: &Value, spec: &Value, y: Value) -> Result<Returned> {
+        let (cx, rank) = (&self.cx, std::cell::Cell::new(0));
+        let windows = follow(Some(spec.clone()), y, &Options::default(), &|spec, y, _| {
+            let cells = burin_primitives::windows(cx, &spec.unwrap_or(Value::Bool(false)), &y)?;
+            rank.set(cells.cell.rank());
+            Ok(cells.into_whole())
+        })?;
+        self.on_cells(f, None, Framed::new(rank.get(), windows))
+    }
+
+    pub(crate) fn on_cells(&mut self, f: &Value, x: Option<Framed>, y: Framed) -> Result<Returned> {
+        if x.iter().chain([&y]).all(|it| it.frame().rank() == 0) || runs_whole(f, x.as_ref(), &y) {
+            return self.apply(f, x.map(|x| x.whole), y.whole);
+        }
+        let pairing = Pairing::new(x.as_ref().map_or(&Layout::scalar(), Framed::frame), y.frame())?;
+        let frame = &pairing.layout;
+        if frame.count() == 0 {
+            let stand_in = |it: &Framed| it.cells.get(if it.frame().count() == 0 { FILL } else { 0 });
+            let sample = self.sample(f, x.as_ref().map(stand_in).transpose()?, stand_in(&y)?)?;
+            return Ok(track::assemble(frame, vec![sample])?.into());
+        }
+        let mut results = limits::allocate(frame.count())?;
+        for at in 0..frame.count() {
+            let (left, right) = pairing.get(at);
+            let (x, y) = (x.as_ref().map(|x| x.get(self, left)).transpose()?, y.get(self, right)?);
+            results.push(self.apply(f, x, y)?.or_empty(self)?);
+        }
+        Ok(track::assemble(frame, results)?.into())
+    }
+}
+
+/// Whether one call on the whole of some simple arguments gives what a call on each cell would.
+fn runs_whole(f: &Value, x: Option<&Framed>, y: &Framed) -> bool {
+    let is_simple = |it: &Framed| it.whole.kind() != Kind::Mixed && it.whole.size() > 0;
+    match (form(f), x) {
+        _ if !x.into_iter().chain([y]).all(is_simple) => false,
+        (Some(Form::Primitive(p)), None) => pervades(*p, false),
+        (Some(Form::Primitive(p)), Some(x)) => {
+            let pair_whole = x.whole.rank() == 0 || y.whole.rank() == 0 || x.frame().rank() == y.frame().rank();
+            pervades(*p, true) && pair_whole && !x.whole.layout().has_names() && !y.whole.layout().has_names()
+        }
+        (Some(Form::Monadic(operator, operand)), None) => {
+            Fold::of(*operator).is_some_and(|fold| !fold.first)
+                && y.cells.cell.rank() > 0
+                && as_primitive(operand).is_some_and(|p| pervades(p, true))
+        }
+        _ => false,
+    }
+}
+
+/// The ranks for a monadic call, a left argument and a right argument.
+pub fn read_ranks(ranks: &Value) -> Result<[i64; 3]> {
+    if ranks.rank() > 1 {
+        bail!(Rank, "the ranks of ⍤ must be a number or a vector, not {}", ranks.describe());
+    }
+    let read = |rank: Value| match rank.as_real() {
+        Some(infinite) if infinite.is_infinite() => Ok(infinite as i64),
+        _ => rank.whole("a rank"),
+    };
+    match ranks.items().take(4).map(read).collect::<Result<Vec<_>>>()?[..] {
+        [all] => Ok([all; 3]),
+        [left, right] => Ok([right, left, right]),
+        [monadic, left, right] => Ok([monadic, left, right]),
+        _ => bail!(Length, "⍤ takes one, two or three ranks, not {}", ranks.size()),
+    }
+}
+
+fn cell_rank(rank: i64, of: &Value) -> usize {
+    let all = of.rank() as i64;
+    if rank < 0 { all.saturating_add(rank).max(0) } else { rank.min(all) }.unsigned_abs() as usize
+}
+
+impl Framed {
+    pub fn new(rank: usize, whole: Value) -> Self {
+        Self { cells: Cells::new(whole.plain().clone(), rank), whole }
+    }
+
+    pub fn frame(&self) -> &Layout {
+        &self.cells.frame
+    }
+
+    /// The cell at a position of the frame, or a cell of fill at [`FILL`].
+    pub fn get(&self, interpreter: &Interpreter, at: usize) -> Result<Value> {
+        let rank = self.cells.cell.rank();
+        if rank == 0 && at != FILL && self.frame().rank() > 0 && self.whole.kind() != Kind::Mixed {
+            Ok(track::item(&self.whole, at, &interpreter.cx.numerics))
+        } else if is_tracked(&self.whole) {
+            track::rearrange_one(self.whole.clone(), &|whole| Cells::new(whole, rank).get(at))
+        } else {
+            self.cells.get(at)
+        }
+    }
+}
