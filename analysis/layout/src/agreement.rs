@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Axis, Keys, Layout};
+use crate::{Axis, Keys, Layout, is_hidden};
 
 /// The layout of the result, and how each argument runs along each of its axes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,7 +31,8 @@ pub enum Disagreement {
     Unkeyed(usize, usize),
 }
 
-/// Axes with equal names pair first. The rest pair in order, except that different names never pair.
+/// Axes with equal names pair first. The rest pair in order, except that different names never pair. A
+/// hidden name counts as none beside a visible one.
 pub fn agree(left: &Layout, right: &Layout) -> Result<Agreement, Disagreement> {
     let twin = |of: &Layout, axis: usize, among: &Layout| among.axis_named(of.name(axis)?);
     let mut free = (0..right.rank()).filter(|&axis| twin(right, axis, left).is_none());
@@ -40,7 +41,7 @@ pub fn agree(left: &Layout, right: &Layout) -> Result<Agreement, Disagreement> {
     for l in 0..left.rank() {
         let partner = twin(left, l, right).or_else(|| {
             let r = free.next()?;
-            let differ = left.name(l).is_some() && right.name(r).is_some();
+            let differ = left.name(l).zip(right.name(r)).is_some_and(|(a, b)| is_hidden(a) == is_hidden(b));
             unpaired.extend(differ.then_some(r));
             (!differ).then_some(r)
         });
@@ -55,7 +56,7 @@ pub fn agree(left: &Layout, right: &Layout) -> Result<Agreement, Disagreement> {
 }
 
 fn pair((l, left): (usize, Axis), (r, right): (usize, Axis)) -> Result<(Axis, Along, Along), Disagreement> {
-    let name = left.name.or(right.name);
+    let name = left.name.into_iter().chain(right.name).min_by_key(|name| is_hidden(name));
     if let (Some(left), Some(right)) = (&left.keys, &right.keys)
         && left != right
     {
@@ -123,6 +124,12 @@ mod tests {
         let agreed = agree(&named(&[("i", 2), ("j", 3)]), &named(&[("k", 4), ("i", 2)])).unwrap();
         assert_eq!(agreed.layout, named(&[("i", 2), ("j", 3), ("k", 4)]));
         assert_eq!(agreed.right, [Along::Axis(1), Along::Stretch, Along::Axis(0)]);
+    }
+
+    #[test]
+    fn a_hidden_name_yields_to_a_visible_one() {
+        assert_eq!(agree(&named(&[("_i", 2)]), &named(&[("j", 2)])).unwrap().layout, named(&[("j", 2)]));
+        assert_eq!(agree(&named(&[("_i", 2)]), &named(&[("_j", 2)])).unwrap().layout.rank(), 2);
     }
 
     #[test]

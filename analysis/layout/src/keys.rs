@@ -9,6 +9,11 @@ use rustc_hash::FxHashMap;
 /// A key or an axis name.
 pub type Label = Arc<str>;
 
+/// Whether a label is one that display leaves out or cuts short.
+pub fn is_hidden(label: &str) -> bool {
+    label.starts_with('_')
+}
+
 /// An optional key for each position of an axis, with no key repeated. Clones share their storage.
 #[derive(Clone, Debug, Default)]
 pub struct Keys(Arc<Table>);

@@ -10,6 +10,6 @@ mod kind;
 mod layout;
 
 pub use agreement::{Agreement, Along, Disagreement, agree};
-pub use keys::{Keys, Label};
+pub use keys::{Keys, Label, is_hidden};
 pub use kind::{Class, Kind, Numerics, Type};
 pub use layout::{Axis, Layout, Shape};

@@ -129,7 +129,10 @@ impl Array {
 
     /// The same array with a function that gives its rich display, or with none. Writes in place keep it.
     pub fn with_renderer(mut self, renderer: Option<Function>) -> Self {
-        Rc::make_mut(&mut self.0).renderer = renderer;
+        let parts = Rc::make_mut(&mut self.0);
+        // A renderer can hold arrays, so it counts towards the depth that is limited.
+        parts.summary.nesting = parts.summary.nesting.max(renderer.as_ref().map_or(0, |it| it.depth() as u16));
+        parts.renderer = renderer;
         self
     }
 

@@ -221,6 +221,13 @@ impl<T: Clone> Buffer<T> {
     }
 }
 
+impl<T> Buffer<T> {
+    /// All of the vector that this is a range of.
+    pub fn whole(&self) -> &[T] {
+        &self.all
+    }
+}
+
 impl<T> From<Vec<T>> for Buffer<T> {
     #[inline]
     fn from(items: Vec<T>) -> Self {

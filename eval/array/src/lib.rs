@@ -36,7 +36,7 @@ mod write;
 
 pub use array::Array;
 pub use assemble::assemble;
-pub use burin_layout::{Axis, Class, Keys, Kind, Label, Layout, Numerics, Shape, Type};
+pub use burin_layout::{Axis, Class, Keys, Kind, Label, Layout, Numerics, Shape, Type, is_hidden};
 pub use cells::Cells;
 pub use compare::{TOLERANCE, matches, order};
 pub use compress::true_positions;

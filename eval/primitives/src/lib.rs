@@ -9,6 +9,7 @@ pub mod index;
 mod inverse;
 mod options;
 mod rank;
+mod renderer;
 mod structure;
 mod table;
 

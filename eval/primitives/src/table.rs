@@ -5,11 +5,19 @@ use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::Primitive::{self, *};
 
 use crate::axes::Along;
+use crate::renderer::Carried;
 use crate::structure::{catenate, iota, keys, nest, order, replicate, rotate, search, shape, take, transpose, windows};
 use crate::{Options, format, index, numeric, rank};
 
 /// Calls any primitive but `⍎` and `¿`, which need a session.
 pub fn call(cx: &Context, p: Primitive, x: Option<Value>, y: Value, options: &Options) -> Result<Value> {
+    match Carried::by(x.as_ref(), &y) {
+        Some(renderer) => Ok(renderer.pass_to(compute(cx, p, x, y, options)?, p)),
+        None => compute(cx, p, x, y, options),
+    }
+}
+
+fn compute(cx: &Context, p: Primitive, x: Option<Value>, y: Value, options: &Options) -> Result<Value> {
     let record = p.record();
     let Some(valence) = (if x.is_some() { &record.dyad } else { &record.monad }) else {
         bail!(Syntax, "{} takes {}", p.glyph(), if x.is_some() { "no left argument" } else { "a left argument" });

@@ -10,7 +10,7 @@ mod tree;
 
 use std::cell::Cell;
 
-use burin_array::{Array, Context, Kind, Numerics, Value};
+use burin_array::{Array, Context, Kind, Label, Layout, Numerics, Value, is_hidden};
 use burin_eval_core::{Result, bail};
 use unicode_width::UnicodeWidthStr;
 
@@ -44,51 +44,61 @@ pub fn source(value: &Value, numerics: &Numerics) -> Result<String> {
     Printer::new(&cx, &Style::COMPLETE).source(value.plain())
 }
 
+/// One line of source, with as many items and digits as the style shows.
+pub fn line(value: &Value, style: &Style, cx: &Context) -> Result<String> {
+    Printer::new(cx, style).source(value.plain())
+}
+
 /// Source that reads back as the same value under any settings.
 pub fn literal(cx: &Context, value: &Value) -> Result<String> {
     Printer { marks: Marks::All, ..Printer::new(cx, &Style::COMPLETE) }.source(value.plain())
 }
 
 /// The display settings. `None` is no limit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Style {
     pub boxed: bool,
-    /// Whether functions show as trees.
-    pub trees: bool,
-    /// Whether output made inside a function is boxed too.
-    pub boxed_in_functions: bool,
+    /// Whether even a plain vector gets a frame.
+    frames_vectors: bool,
+    /// Whether hidden axis names and the ends of private keys show.
+    shows_hidden: bool,
     /// The most items that an array shows in full.
     pub limit: Option<usize>,
     /// How many positions show at each end of a long axis.
-    pub edges: usize,
+    pub edges: Option<usize>,
     /// The significant digits of a float.
     pub precision: Option<usize>,
     pub width: Option<usize>,
-    /// What to write in place of the glyphs of functions and operators.
-    pub notation: &'static [(char, char)],
+    /// Turns a function's source into the notation that it shows in.
+    pub respell: fn(&str) -> String,
 }
 
 impl Style {
     pub(crate) const COMPLETE: Self = Self {
         boxed: false,
-        trees: false,
-        boxed_in_functions: false,
+        frames_vectors: false,
+        shows_hidden: true,
         limit: None,
-        edges: 3,
+        edges: Some(3),
         precision: None,
         width: None,
-        notation: &[],
+        respell: str::to_owned,
     };
 
     /// The style of `⎕←`, which hides nothing.
     pub fn explicit(&self) -> Self {
         Self { limit: None, width: None, ..self.clone() }
     }
+
+    /// The style that frames every array that has an axis.
+    pub fn diagram(&self) -> Self {
+        Self { boxed: true, frames_vectors: true, ..self.clone() }
+    }
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { limit: Some(1000), precision: Some(10), ..Self::COMPLETE }
+        Self { limit: Some(1000), precision: Some(10), shows_hidden: false, ..Self::COMPLETE }
     }
 }
 
@@ -120,17 +130,14 @@ impl<'a> Printer<'a> {
 
     /// A value that isn't inside another.
     pub fn whole(&self, value: &Value) -> Result<String> {
-        let array = match value {
-            Value::Array(array) => array,
-            Value::Function(_) if self.style.trees => return Ok(self.tree(value)?.to_string()),
-            _ => return self.source(value),
-        };
-        if self.style.boxed && boxes::wants_frame(array) { self.framed(array, 0) } else { self.unboxed(array) }
+        let Value::Array(array) = value else { return self.source(value) };
+        let is_framed = (self.style.frames_vectors && array.rank() > 0) || boxes::wants_frame(array);
+        if self.style.boxed && is_framed { self.framed(array, 0) } else { self.unboxed(array) }
     }
 
     fn unboxed(&self, array: &Array) -> Result<String> {
         match array.rank() {
-            1 if array.kind() == Kind::Char && !array.is_empty() && !array.layout().has_labels() => {
+            1 if array.kind() == Kind::Char && !array.is_empty() && !self.has_labels(array) => {
                 self.characters(array, 0, &self.shown(array, 0))
             }
             1 if self.is_strand(array) => self.strand(array),
@@ -140,10 +147,23 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// The name of an axis, unless it is hidden.
+    fn name<'l>(&self, layout: &'l Layout, axis: usize) -> Option<&'l Label> {
+        layout.name(axis).filter(|name| self.style.shows_hidden || self.style.boxed || !is_hidden(name))
+    }
+
+    fn has_names(&self, array: &Array) -> bool {
+        (0..array.rank()).any(|axis| self.name(array.layout(), axis).is_some())
+    }
+
+    fn has_labels(&self, array: &Array) -> bool {
+        has_keys(array) || self.has_names(array)
+    }
+
     /// The positions of an axis that show.
     fn shown(&self, array: &Array, axis: usize) -> Vec<Shown> {
         let len = array.shape()[axis];
-        let by_size = self.style.limit.filter(|&limit| array.len() > limit).map(|_| self.style.edges);
+        let by_size = self.style.limit.filter(|&limit| array.len() > limit).and(self.style.edges);
         let by_width = self.columns.filter(|_| axis + 1 == array.rank());
         match by_size.into_iter().chain(by_width).min() {
             Some(kept) if len > kept.saturating_mul(2) => {

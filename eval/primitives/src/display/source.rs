@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use burin_array::{Array, Function, Kind, Layout, Value};
-use burin_eval_core::Result;
+use burin_array::{Array, Function, Kind, Layout, Value, is_hidden};
+use burin_eval_core::{Result, bail};
 
 use super::{Marks, Printer, Shown, has_keys, is_number};
 
@@ -24,12 +24,12 @@ impl Printer<'_> {
     /// Whether a vector can do without its brackets.
     pub(super) fn is_strand(&self, vector: &Array) -> bool {
         let is_literal = |item: &Value| match item {
-            Value::Array(array) => self.is_string(array) && !array.layout().has_names() && is_quotable(array),
+            Value::Array(array) => self.is_string(array) && !self.has_names(array) && is_quotable(array),
             Value::Char(character) => !character.is_control(),
             _ => is_number(item),
         };
         vector.len() > 1
-            && !vector.layout().has_labels()
+            && !self.has_labels(vector)
             && self.shared_mark(vector).is_empty()
             && vector.as_slice::<Value>().is_none_or(|items| items.iter().all(is_literal))
     }
@@ -40,10 +40,10 @@ impl Printer<'_> {
         Ok(out)
     }
 
-    /// A key as it shows. A private key, which starts with `_`, hides whatever follows a `·`.
+    /// A key as it shows. A private key, which starts with `_`, hides whatever follows its last `·`.
     pub(super) fn key(&self, key: &str) -> String {
-        match key.split_once('·') {
-            Some((head, _)) if key.starts_with('_') && self.style.precision.is_some() => format!("{head}·…"),
+        match key.rsplit_once('·') {
+            Some((head, _)) if is_hidden(key) && !self.style.shows_hidden => format!("{head}·…"),
             _ => key.into(),
         }
     }
@@ -51,7 +51,7 @@ impl Printer<'_> {
     /// A function's source, in the chosen notation.
     pub fn function(&self, function: &Function) -> String {
         let complete = Printer { marks: self.marks, ..Printer::new(self.cx, &super::Style::COMPLETE) };
-        function.source(&|value| complete.item(value).unwrap_or_else(|_| "…".into()))
+        (self.style.respell)(&function.source(&|value| complete.item(value).unwrap_or_else(|_| "…".into())))
     }
 
     /// A literal keeps the keys of a character vector, but display treats it as any other string.
@@ -83,6 +83,7 @@ impl Printer<'_> {
             Value::Array(array) => return self.write_array(out, array),
             Value::Char(character) if character.is_control() => format!("•ucs {}", u32::from(*character)),
             Value::Char(character) => format!("'{character}'"),
+            Value::Function(_) if self.marks == Marks::All => bail!(Domain, "a literal can't hold a function"),
             Value::Function(function) => self.function(function),
             number => self.marked(number),
         };
@@ -98,10 +99,10 @@ impl Printer<'_> {
 
     fn write_array(&self, out: &mut String, array: &Array) -> Result<()> {
         let layout = array.layout();
-        if layout.has_names() {
-            let axes = layout.axes().map(|axis| match axis.name {
-                Some(name) => format!("{}:{}", quote(&name), axis.len),
-                None => axis.len.to_string(),
+        if self.has_names(array) {
+            let axes = array.shape().iter().enumerate().map(|(axis, len)| match self.name(layout, axis) {
+                Some(name) => format!("{}:{len}", quote(&self.key(name))),
+                None => len.to_string(),
             });
             self.write(out, &format!("[{}]⍴", axes.collect::<Vec<_>>().join(" ")))?;
         }
@@ -121,11 +122,11 @@ impl Printer<'_> {
     }
 
     fn write_scalar(&self, out: &mut String, item: &Value) -> Result<()> {
-        let Value::Function(function) = item else {
+        if !matches!(item, Value::Function(_)) {
             out.push('⊂');
             return self.write_item(out, item);
-        };
-        let text = self.function(function);
+        }
+        let text = self.source(item)?;
         self.write(out, &if text.chars().count() > 2 { format!("({text})ᵘ") } else { text + "ᵘ" })
     }
 
@@ -181,7 +182,7 @@ impl Printer<'_> {
 
     fn has_rows(&self, vector: &Array) -> bool {
         let is_row =
-            |row: &Array| row.rank() == 1 && !row.is_empty() && row.kind() != Kind::Char && !row.layout().has_names();
+            |row: &Array| row.rank() == 1 && !row.is_empty() && row.kind() != Kind::Char && !self.has_names(row);
         let rows = vector.as_slice::<Value>().unwrap_or_default();
         rows.len() > 1 && !has_keys(vector) && rows.iter().all(|row| row.as_array().is_some_and(is_row))
     }

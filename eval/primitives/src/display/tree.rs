@@ -2,20 +2,9 @@
 
 use std::fmt;
 
-use burin_array::Value;
-use burin_eval_core::Result;
-
-use super::Printer;
-
 pub struct Tree {
     pub label: String,
     pub branches: Vec<Tree>,
-}
-
-impl Printer<'_> {
-    pub(super) fn tree(&self, value: &Value) -> Result<Tree> {
-        Ok(Tree { label: self.source(value)?, branches: Vec::new() })
-    }
 }
 
 impl Tree {
