@@ -100,7 +100,8 @@ impl Interpreter {
     }
 
     fn call_system(&mut self, function: System, x: Option<Value>, y: Value) -> Result<Returned> {
-        if !x.iter().chain([&y]).any(track::is_tracked) {
+        // These two describe a value, tracking and all.
+        if matches!(function, System::Storage | System::Memory) || !x.iter().chain([&y]).any(track::is_tracked) {
             return system::call(self, function, x, y);
         }
         let Returned { value, shy } =

@@ -13,6 +13,7 @@ use crate::liveness::{ALWAYS, last_lines};
 use crate::names::{Names, Parent, Place, Symbol};
 use crate::plan::{Cache, Code, Statement};
 use crate::steps::Outcome;
+use crate::system::host::error_kind;
 use crate::{Interpreter, Returned};
 
 const ALPHA: Place = Place { symbol: Symbol::ALPHA, slot: Some(0) };
@@ -193,14 +194,8 @@ fn guarded_kinds(kinds: &Value) -> Result<Option<Vec<ErrorKind>>> {
     if kinds.rank() == 0 && kinds.item(0).as_real() == Some(f64::INFINITY) {
         return Ok(None);
     }
-    let kind = |name: Value| match name.text("a kind of error")? {
-        word if !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || it == '_') => {
-            Ok(ErrorKind::named(&word))
-        }
-        _ => Err(name.unsuitable("a kind of error", "one word")),
-    };
     let names = if kinds.is_text() { vec![kinds.clone()] } else { kinds.items().collect() };
-    names.into_iter().map(kind).collect::<Result<_>>().map(Some)
+    names.iter().map(error_kind).collect::<Result<_>>().map(Some)
 }
 
 /// The value of `$e`.

@@ -114,7 +114,9 @@ impl Interpreter {
             drop(last);
             self.cx.interrupt.check()?;
             let code = Rc::new(Code { source: source.clone(), offset: (*offset).into(), numerics, in_handler });
-            last = self.evaluate(Statement { expression, code: &code, cache: &Cache::default(), line: None })?;
+            let statement = Statement { expression, code: &code, cache: &Cache::default(), line: None };
+            let is_dissected = self.system.prefs.dissect && self.echo && display_last && !in_handler;
+            last = if is_dissected { self.dissect(statement) } else { self.evaluate(statement) }?;
             if let Returned { value: Some(value), shy: false } = &last
                 && self.echo
                 && (display_last || at + 1 < all.len())

@@ -49,9 +49,20 @@ pub struct Run<'a> {
 impl Interpreter {
     /// In tail position, a last call of a dfn is left for the caller to make.
     pub(crate) fn run_steps(&mut self, statement: Statement, tail: bool) -> Result<Outcome> {
+        self.run_watched(statement, tail, |_, _, _| {})
+    }
+
+    /// Runs a statement, calling `watch` after each step.
+    #[inline]
+    pub(crate) fn run_watched(
+        &mut self,
+        statement: Statement,
+        tail: bool,
+        watch: impl FnMut(&Self, &Run, usize),
+    ) -> Result<Outcome> {
         let (plan, base, levels) = (self.plan(statement), self.registers.len(), self.levels.len());
         let mut run = Run { plan, code: statement.code, base, blame: Cell::new(0) };
-        let outcome = self.run_all(&mut run, statement, tail);
+        let outcome = self.run_all(&mut run, statement, tail, watch);
         self.registers.truncate(base);
         outcome.map_err(|error| {
             self.levels.truncate(levels);
@@ -61,7 +72,13 @@ impl Interpreter {
     }
 
     #[inline]
-    fn run_all(&mut self, run: &mut Run, statement: Statement, tail: bool) -> Result<Outcome> {
+    fn run_all(
+        &mut self,
+        run: &mut Run,
+        statement: Statement,
+        tail: bool,
+        mut watch: impl FnMut(&Self, &Run, usize),
+    ) -> Result<Outcome> {
         let (mut at, mut shy) = (0, false);
         while let Some(step) = run.plan.steps.get(at) {
             run.blame.set(at);
@@ -99,6 +116,7 @@ impl Interpreter {
                     run.plan = self.replan(&run.plan, at, actual, statement);
                 }
             }
+            watch(self, run, at);
             at += 1;
         }
         let Some(result) = run.plan.result else { return Ok(Outcome::Absent) };
@@ -291,7 +309,7 @@ impl Interpreter {
 
     /// A step's value, left in place, if it has one yet.
     #[inline]
-    fn look<'a>(&'a self, run: &'a Run, at: usize) -> Option<&'a Value> {
+    pub(crate) fn look<'a>(&'a self, run: &'a Run, at: usize) -> Option<&'a Value> {
         if let Register::Value(value) = self.register(run, at) { Some(value) } else { run.plan.prepared[at].constant() }
     }
 

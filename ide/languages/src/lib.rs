@@ -7,7 +7,7 @@ use std::path::Path;
 use burin_eval_core::{Session, Setup};
 
 /// Every hosted language. The first is the default.
-pub static ALL: &[Hosted] = &[];
+pub static ALL: &[Hosted] = &[Hosted { records: &burin_glyphs::bpl::LANGUAGE, start: burin_eval_bpl::start }];
 
 /// Everything that Burin has for one language.
 pub struct Hosted {

@@ -59,9 +59,9 @@ pub fn literal(cx: &Context, value: &Value) -> Result<String> {
 pub struct Style {
     pub boxed: bool,
     /// Whether even a plain vector gets a frame.
-    frames_vectors: bool,
+    pub frames_vectors: bool,
     /// Whether hidden axis names and the ends of private keys show.
-    shows_hidden: bool,
+    pub shows_hidden: bool,
     /// The most items that an array shows in full.
     pub limit: Option<usize>,
     /// How many positions show at each end of a long axis.
@@ -70,8 +70,10 @@ pub struct Style {
     pub precision: Option<usize>,
     pub width: Option<usize>,
     /// Turns a function's source into the notation that it shows in.
-    pub respell: fn(&str) -> String,
+    pub respell: Respell,
 }
+
+pub type Respell = fn(&str) -> String;
 
 impl Style {
     pub(crate) const COMPLETE: Self = Self {

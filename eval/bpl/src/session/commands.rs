@@ -1,0 +1,68 @@
+//! The inputs that start with `]`.
+
+use std::sync::Arc;
+
+use burin_array::Value;
+use burin_eval_core::{Capture, Output, OutputKind, Result, Setup, Source, bail, error};
+use burin_primitives::display;
+
+use super::{Running, help};
+use crate::Returned;
+
+/// The name of a command, and the text after it.
+pub fn split(text: &str) -> Option<(&str, &str)> {
+    let rest = text.trim().strip_prefix(']').filter(|rest| rest.starts_with(char::is_alphabetic))?;
+    Some(rest.split_once(char::is_whitespace).map_or((rest, ""), |(name, argument)| (name, argument.trim_start())))
+}
+
+/// The part of an input that is code. A topic of help isn't, and may be a lone bracket.
+pub fn code(text: &str) -> &str {
+    match split(text) {
+        Some((name, _)) if name.eq_ignore_ascii_case("help") => "",
+        Some((_, argument)) => argument,
+        None => text,
+    }
+}
+
+impl Running {
+    pub(super) fn command(&mut self, name: &str, argument: &str) -> Result<Option<Value>> {
+        match (&*name.to_lowercase(), argument) {
+            ("help", topic) => help::show(&mut self.interpreter, topic).map(|()| None),
+            ("clear", "") => {
+                self.clear();
+                Ok(None)
+            }
+            ("clear", _) => bail!(Syntax, "]clear takes nothing after it: remove single names with •ex"),
+            ("display" | "dissect", "") => bail!(Syntax, "]{name} needs an expression after it"),
+            ("display", code) => self.display(code),
+            ("dissect", code) => {
+                let was = std::mem::replace(&mut self.interpreter.system.prefs.dissect, true);
+                let outcome = self.interpreter.run("<dissect>", code, true);
+                self.interpreter.system.prefs.dissect = was;
+                outcome
+            }
+            _ => Err(error!(Syntax, "there is no command called ]{name}")
+                .with_hint("the commands are ]help, ]clear, ]Display and ]dissect")),
+        }
+    }
+
+    /// Starts again, so that no name or setting can be forgotten.
+    fn clear(&mut self) {
+        let old = &mut self.interpreter;
+        let host = std::mem::replace(&mut old.host, Box::new(Capture::default()));
+        let (interrupt, sealed) = (old.cx.interrupt.clone(), old.sealed);
+        *self = Self::new(Setup { host, interrupt, interactive: self.interactive, sealed });
+    }
+
+    /// Shows the last value in frames, whatever the settings, and even if it is shy.
+    fn display(&mut self, code: &str) -> Result<Option<Value>> {
+        let interpreter = &mut self.interpreter;
+        let source = Arc::new(Source { name: "<display>".into(), text: code.into() });
+        let Returned { value, .. } = interpreter.run_source(&source, false, false)?;
+        if let Some(value) = &value {
+            let text = display::show(value, &interpreter.style.diagram(), &interpreter.cx)?;
+            interpreter.host.emit(Output::text(OutputKind::Display, text))?;
+        }
+        Ok(value)
+    }
+}

@@ -1,0 +1,108 @@
+//! The interpreter as the command line, the worker and the notebook drive it.
+
+mod commands;
+mod decode;
+mod encode;
+mod help;
+
+use burin_analysis_bpl::step::Category;
+use burin_array::Value;
+use burin_eval_core::{Error, Job, OutputKind, Result, Session, Setup, Site, Task, bail};
+use burin_syntax_bpl::{Options, is_incomplete, is_name};
+
+use crate::function::category;
+use crate::{Interpreter, Returned, system};
+
+pub fn start(setup: Setup) -> Box<dyn Session> {
+    Box::new(Running::new(setup))
+}
+
+struct Running {
+    interpreter: Interpreter,
+    interactive: bool,
+}
+
+impl Session for Running {
+    fn run(&mut self, name: &str, text: &str) -> Result<()> {
+        self.input(name, text, true).map(drop)
+    }
+
+    fn answer(&mut self, Job { bindings, task, echo }: &Job) -> Result<String> {
+        // Everything is decoded first, so that a bad request changes nothing.
+        let numerics = self.interpreter.cx.numerics;
+        let mut values = Vec::new();
+        for (name, encoded) in bindings {
+            if !is_name(name) {
+                bail!(Syntax, "{name:?} isn't a name that can be bound");
+            }
+            values.push((name, decode::value(encoded, &numerics)?));
+        }
+        let (x, y) = match task {
+            Some(Task::Call { left, right, .. }) => (left.as_ref(), Some(right)),
+            _ => (None, None),
+        };
+        let [x, y] = [x, y].map(|encoded| encoded.map(|it| decode::value(it, &numerics)).transpose());
+        let (x, y) = (x?, y?);
+        values.into_iter().for_each(|(name, value)| self.interpreter.set(name, value));
+        let (name, text, outcome) = match (task, y) {
+            (Some(Task::Code(code)), _) => ("<input>", code, self.input("<input>", code, *echo)),
+            (Some(Task::Call { function, .. }), Some(y)) => ("<call>", function, self.call(function, x, y, *echo)),
+            _ => return Ok("null".into()),
+        };
+        let encoded = outcome.and_then(|value| encode::value(&self.interpreter.cx, value.as_ref()));
+        encoded.map_err(|error| placed(error, name, text))
+    }
+
+    fn needs_more_lines(&self) -> fn(&str) -> bool {
+        if self.interpreter.hanzi {
+            |text| is_incomplete(commands::code(text), Options { hanzi: true, file: false })
+        } else {
+            |text| is_incomplete(commands::code(text), Options::default())
+        }
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.interpreter.names()
+    }
+}
+
+impl Running {
+    fn new(setup: Setup) -> Self {
+        let (interactive, mut interpreter) = (setup.interactive, Interpreter::new(setup));
+        if interactive {
+            system::prefs::suit_a_person(&mut interpreter);
+        }
+        Self { interpreter, interactive }
+    }
+
+    /// Runs a program or a command, and gives its last value.
+    fn input(&mut self, name: &str, text: &str, echo: bool) -> Result<Option<Value>> {
+        system::prefs::follow_terminal(&mut self.interpreter);
+        let outcome = match commands::split(text) {
+            Some((command, argument)) => self.command(command, argument),
+            None => self.interpreter.run(name, text, echo),
+        };
+        let reported = system::inspect::report_fusion(&mut self.interpreter);
+        outcome.and_then(|value| reported.map(|()| value)).map_err(|error| placed(error, name, text))
+    }
+
+    fn call(&mut self, function: &str, x: Option<Value>, y: Value, echo: bool) -> Result<Option<Value>> {
+        let f = self.interpreter.run("<call>", function, false)?;
+        let Some(f) = f.filter(|f| category(f) == Category::Function) else {
+            bail!(Syntax, "`call` must be the source of a function");
+        };
+        let Returned { value, shy } = self.interpreter.apply(&f, x, y)?;
+        if let Some(value) = value.as_ref().filter(|_| echo && !shy) {
+            self.interpreter.emit(OutputKind::Display, value)?;
+        }
+        Ok(value)
+    }
+}
+
+/// An error that belongs to no part of a text belongs to all of it.
+fn placed(mut error: Error, name: &str, text: &str) -> Error {
+    if error.sites.is_empty() {
+        error.sites.push(Site::whole(name, text));
+    }
+    error
+}
