@@ -27,6 +27,7 @@ mod mapping;
 mod pairing;
 pub mod parallel;
 mod placing;
+mod radix;
 mod read;
 mod search;
 mod sort;

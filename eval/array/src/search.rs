@@ -12,7 +12,7 @@ use crate::compare::{Alignment, floats_match, tolerance};
 use crate::fingerprint::{Fingerprints, chains};
 use crate::ordinal::{Ordinal, extent};
 use crate::sort::searchable;
-use crate::table::{Table, hash_narrow, hash_wide};
+use crate::table::{Table, VACANT, hash_narrow, hash_wide};
 use crate::{Array, Context, Data, Value, limits, matches, parallel};
 
 /// The classes of matching major cells, numbered in order of first occurrence.
@@ -88,8 +88,9 @@ pub fn index_of(cx: &Context, x: &Array, y: &Value, count: usize) -> Result<Vec<
         links[last].0 = (first != at).then_some(at);
     }
     find_each(&|query| {
-        let first = table.find(hash(&y, query), |_| true).map(|first| first as usize);
-        std::iter::successors(first, |&at| links[at].0).find(|&at| same(at, query))
+        let first = table.find(hash(&y, query), |_| true);
+        std::iter::successors((first != VACANT).then_some(first as usize), |&at| links[at].0)
+            .find(|&at| same(at, query))
     })
 }
 
@@ -202,9 +203,10 @@ impl Finder {
         }
         let (mut table, narrow) = (Table::new(items.len())?, u32::try_from(span).is_ok());
         for piece in parallel::pieces(cx, items.len()) {
-            for at in piece? {
-                let hash = if narrow { hash_narrow(key(at) as u32) } else { hash_wide(key(at)) };
-                table.find_or_add(hash, at as u32, |other| narrow || key(other as usize) == key(at))?;
+            if narrow {
+                piece?.for_each(|at| table.keep_first(hash_narrow(key(at) as u32), at as u32, |_| true));
+            } else {
+                piece?.for_each(|at| table.keep_first(hash_wide(key(at)), at as u32, |it| key(it as usize) == key(at)));
             }
         }
         let ordinals = || limits::collect(items.iter().map(|item| item.ordinal()));
@@ -222,11 +224,12 @@ impl Finder {
                     jobs.for_each(|(out, key)| *out = slots[key.min(self.span + 1) as usize] as i32)
                 }
                 Lookup::Narrow(table) => jobs.for_each(|(out, key)| {
-                    *out = table.find(hash_narrow(key as u32), |_| key <= self.span).unwrap_or(self.len) as i32;
+                    let too_wide = if key > u32::MAX.into() { VACANT } else { 0 };
+                    *out = (table.find(hash_narrow(key as u32), |_| true) | too_wide).min(self.len) as i32;
                 }),
                 Lookup::Wide(table, ordinals) => jobs.for_each(|(out, key)| {
                     let same = |at: u32| ordinals[at as usize].wrapping_sub(self.least) as u64 == key;
-                    *out = table.find(hash_wide(key), same).unwrap_or(self.len) as i32;
+                    *out = table.find(hash_wide(key), same).min(self.len) as i32;
                 }),
             }
         })
@@ -240,7 +243,7 @@ fn index_of_floats(cx: &Context, items: &[f64], queries: &[f64]) -> Result<Vec<i
     for piece in parallel::pieces(cx, items.len()) {
         for at in piece? {
             let ordinal = items[at].ordinal();
-            table.find_or_add(bucket(ordinal), at as u32, |other| items[other as usize].ordinal() == ordinal)?;
+            table.keep_first(bucket(ordinal), at as u32, |other| items[other as usize].ordinal() == ordinal);
         }
     }
     parallel::build(cx, queries.len(), 1, 16, |start, piece| {
@@ -300,14 +303,14 @@ fn classify_floats(cx: &Context, items: &[f64]) -> Result<Classes> {
     classify_ordinals(cx, &limits::collect(items.iter().map(|item| leader(item.ordinal())))?)
 }
 
-/// Each cell joins the earliest class whose first cell is the `same`.
+/// Each cell joins a class whose first cell is the `same`.
 fn classify_hashed(
     cx: &Context,
     len: usize,
     hash: impl Fn(usize) -> u32,
     same: impl Fn(usize, usize) -> bool,
 ) -> Result<Classes> {
-    let (mut table, mut ids, mut firsts) = (Table::new(len.min(1 << 10))?, limits::allocate(len)?, Vec::new());
+    let (mut table, mut ids, mut firsts) = (Table::new(len.min(1 << 14))?, limits::allocate(len)?, Vec::new());
     for piece in parallel::pieces(cx, len) {
         let piece = piece?;
         limits::reserve(&mut firsts, piece.len())?;

@@ -1,29 +1,26 @@
 //! Sorting, grading, and searching what is sorted.
 //!
 //! - Simple items whose range is no longer than their number are counted.
-//! - Other simple items become 64-bit words. A grade keeps each position in its word's low bits, which makes it stable.
-//!   Words are spread over buckets by their leading bits, and buckets again by their own range until they are tiny.
+//! - Other simple items become 64-bit words, which `radix` sorts.
+//! - A grade keeps each position in its word's low bits, which makes it stable. The cell fills the other bits, and words
+//!   that tie are sorted again by the cell's next bits. That serves items, rows and strings alike.
 //! - Any other cells are merged by comparison.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use burin_eval_core::{Result, bail};
 
 use crate::compare::order_items;
 use crate::ordinal::{Ordinal, extent};
-use crate::{Array, Context, Data, Positions, limits, parallel};
+use crate::radix::{self, accumulate, bits, sort_words};
+use crate::{Array, Context, Data, Positions, Value, limits, parallel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Up,
     Down,
 }
-
-/// Up to this many words sort faster by comparison.
-const FEW: usize = 48;
-
-/// The most bits that one pass spreads by. The ends of this many buckets stay in the cache.
-const RADIX_BITS: u32 = 11;
 
 /// The longest range that is counted. Beyond it the counts leave the cache.
 const COUNTED: u64 = 1 << 16;
@@ -48,10 +45,12 @@ pub fn grade(cx: &Context, y: &Array, direction: Direction) -> Result<Vec<i32>> 
             Ok(if direction == Direction::Up { order } else { order.reverse() })
         })
     };
-    if size != 1 {
-        return by_comparison();
+    match y.as_slice::<Value>() {
+        _ if len < 2 || size == 0 => limits::collect(0..len as i32),
+        Some(items) if size == 1 && items.iter().all(Value::is_text) => grade_strings(cx, items, direction),
+        _ if size == 1 => with_ordinals!(y.data(), items => grade_items(cx, items, direction), _ => by_comparison()),
+        _ => with_ordinals!(y.data(), items => grade_rows(cx, items, size, direction), _ => by_comparison()),
     }
-    with_ordinals!(y.data(), items => grade_items(cx, items, direction), _ => by_comparison())
 }
 
 /// For each of `count` cells of `y`, how many major cells of the sorted `x` don't come after it.
@@ -148,7 +147,9 @@ fn sort_items<T: Ordinal>(cx: &Context, items: &[T], direction: Direction) -> Re
         (0..).zip(counts).for_each(|(word, count)| sorted.resize(sorted.len() + count as usize, scale.item(word)));
         return Ok(sorted.into());
     }
-    let words = sorted_words(cx, items.len(), scale.span, |at| scale.word(items[at]))?;
+    let words = sorted_words(cx, items.len(), 0..bits(scale.span), &|range, words| {
+        words.iter_mut().zip(&items[range]).for_each(|(word, &item)| *word = scale.word(item));
+    })?;
     // For 64-bit items this reuses the words' memory.
     Ok(words.into_iter().map(|word| scale.item::<T>(word)).collect::<Vec<_>>().into())
 }
@@ -167,133 +168,91 @@ fn grade_items<T: Ordinal>(cx: &Context, items: &[T], direction: Direction) -> R
         }
         return Ok(grade);
     }
-    let position_bits = bits(items.len() as u64);
-    let dropped = (bits(scale.span) + position_bits).saturating_sub(u64::BITS);
-    let mask = (1 << position_bits) - 1;
-    let span = scale.span >> dropped << position_bits | mask;
-    let mut words =
-        sorted_words(cx, items.len(), span, |at| scale.word(items[at]) >> dropped << position_bits | at as u64)?;
-    if dropped > 0 {
-        // Words that tie are sorted again, by the bits that made way for the position.
+    let width = bits(scale.span);
+    let key = |at: usize, skip: usize, room| scale.word(items[at]) << (u64::BITS - width) << skip >> (u64::BITS - room);
+    grade_by_bits(cx, items.len(), width as usize, |_| width as usize, key)
+}
+
+fn grade_rows<T: Ordinal>(cx: &Context, items: &[T], size: usize, direction: Direction) -> Result<Vec<i32>> {
+    let scale = Scale::of(cx, items, direction)?;
+    let width = bits(scale.span).max(1);
+    let word = |row: usize, column: usize| if column < size { scale.word(items[row * size + column]) } else { 0 };
+    let key = |row, skip, room| packed(|column| word(row, column), width, skip, room);
+    grade_by_bits(
+        cx,
+        items.len() / size,
+        size * width as usize,
+        &(|_| size * width as usize) as &DynLen,
+        &key as &DynKey,
+    )
+}
+
+/// The end of a string reads as less than any character.
+fn grade_strings(cx: &Context, items: &[Value], direction: Direction) -> Result<Vec<i32>> {
+    let text = |item| Value::as_array(item).and_then(Array::as_slice::<char>).unwrap_or_default();
+    let strings = limits::collect(items.iter().map(text))?;
+    let width = bits(strings.iter().copied().flatten().fold(0, |most, &it| most.max(u64::from(it))) + 1);
+    let flip = if direction == Direction::Up { 0 } else { (1 << width) - 1 };
+    let word = |at: usize, column: usize| strings[at].get(column).map_or(0, |&it| u64::from(it) + 1) ^ flip;
+    let key = |at, skip, room| packed(|column| word(at, column), width, skip, room);
+    let len = |at: usize| strings[at].len() * width as usize;
+    grade_by_bits(cx, items.len(), usize::MAX, &len as &DynLen, &key as &DynKey)
+}
+
+/// Rows and strings share one copy of [`grade_by_bits`].
+type DynLen<'a> = dyn Fn(usize) -> usize + 'a;
+type DynKey<'a> = dyn Fn(usize, usize, u32) -> u64 + Sync + 'a;
+
+/// Of the bits of some words, each `width` bits wide, the `room` that follow the first `skip`.
+#[inline]
+fn packed(word: impl Fn(usize) -> u64, width: u32, skip: usize, room: u32) -> u64 {
+    let (mut column, mut held) = (skip / width as usize, width - (skip % width as usize) as u32);
+    let mut all = u128::from(word(column));
+    while held < room {
+        column += 1;
+        (all, held) = (all << width | u128::from(word(column)), held + width);
+    }
+    (all >> (held - room)) as u64 & ((1 << room) - 1)
+}
+
+/// Grades cells as strings of at most `longest` bits. `key` gives the `room` bits of a cell that follow `skip` others.
+fn grade_by_bits(
+    cx: &Context,
+    len: usize,
+    longest: usize,
+    bits_in: impl Fn(usize) -> usize,
+    key: impl Fn(usize, usize, u32) -> u64 + Sync,
+) -> Result<Vec<i32>> {
+    let low = bits(len as u64);
+    let (room, mask) = (longest.min((u64::BITS - low) as usize) as u32, (1 << low) - 1);
+    let mut words = sorted_words(cx, len, low..low + room, &|range, words| {
+        words.iter_mut().zip(range).for_each(|(word, at)| *word = key(at, 0, room) << low | at as u64);
+    })?;
+    let (mut sorted, mut scratch) = (vec![(&mut words[..], room as usize)], Vec::new());
+    while let Some((words, skip)) = sorted.pop().filter(|_| longest > room as usize) {
         for ties in words.chunk_by_mut(|a, b| a ^ b <= mask).filter(|ties| ties.len() > 1) {
             cx.interrupt.check()?;
-            let low_bits = |at: u64| scale.word(items[at as usize]) & ((1 << dropped) - 1);
-            ties.iter_mut().for_each(|word| *word = low_bits(*word & mask) << position_bits | *word & mask);
-            ties.sort_unstable();
+            if ties.iter().any(|word| bits_in((word & mask) as usize) > skip) {
+                ties.iter_mut().for_each(|word| *word = key((*word & mask) as usize, skip, room) << low | *word & mask);
+                sort_words(cx, ties, &mut scratch);
+                limits::reserve(&mut sorted, 1)?;
+                sorted.push((ties, skip + room as usize));
+            }
         }
     }
+    cx.interrupt.check()?;
     limits::collect(words.iter().map(|word| (word & mask) as i32))
 }
 
-fn bits(value: u64) -> u32 {
-    u64::BITS - value.leading_zeros()
-}
-
-/// Turns each count into the sum of those before it.
-fn accumulate(counts: &mut [u32]) {
-    counts.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
-}
-
-/// Sorts `len` words of at most `span`. The first pass makes buckets of similar size, which threads share.
-fn sorted_words(cx: &Context, len: usize, span: u64, word: impl Fn(usize) -> u64) -> Result<Vec<u64>> {
-    /// Leading bits are far from uniform in floats, so the first pass counts by many and merges the sparse ones.
-    const FINE_BITS: u32 = 16;
-    /// The words that a bucket aims for, which fit in the fastest cache beside their copy.
-    const BUCKET: u32 = 1 << RADIX_BITS;
-    if len <= 1 << FINE_BITS {
-        let mut words: Vec<_> = (0..len).map(word).collect();
-        sort_words(cx, &mut words, &mut Vec::new());
-        return cx.interrupt.check().map(|()| words);
-    }
-    let shift = bits(span).saturating_sub(FINE_BITS);
-    let mut buckets = vec![0_u32; (span >> shift) as usize + 1];
-    for piece in parallel::pieces(cx, len) {
-        piece?.for_each(|at| buckets[(word(at) >> shift) as usize] += 1);
-    }
-    let (aim, mut sizes) = (BUCKET.max(len as u32 >> RADIX_BITS), vec![0]);
-    for count in &mut buckets {
-        if sizes[sizes.len() - 1] + *count > aim && *count > 0 {
-            sizes.push(0);
-        }
-        let last = sizes.len() - 1;
-        sizes[last] += std::mem::replace(count, last as u32);
-    }
-    let mut next = sizes.clone();
-    accumulate(&mut next);
-    let mut words = limits::collect(std::iter::repeat_n(0, len))?;
-    for piece in parallel::pieces(cx, len) {
-        for word in piece?.map(&word) {
-            let slot = &mut next[buckets[(word >> shift) as usize] as usize];
-            words[*slot as usize] = word;
-            *slot += 1;
-        }
-    }
-    let mut rest = &mut words[..];
-    let mut jobs: Vec<_> = sizes.iter().filter_map(|&size| rest.split_off_mut(..size as usize)).collect();
-    parallel::update(cx, &mut jobs, 1, aim as usize, |_, jobs| {
-        let mut scratch = Vec::new();
-        jobs.iter_mut().for_each(|job| sort_words(cx, job, &mut scratch));
-    })?;
-    cx.interrupt.check().map(|()| words)
-}
-
-/// Gives up after an interrupt.
-fn sort_words(cx: &Context, words: &mut [u64], scratch: &mut Vec<u64>) {
-    if words.len() <= FEW {
-        return words.sort_unstable();
-    }
-    if words.is_sorted() || cx.interrupt.check().is_err() {
-        return;
-    }
-    scratch.clear();
-    if scratch.try_reserve(words.len()).is_err() {
-        return words.sort_unstable();
-    }
-    scratch.extend_from_slice(words);
-    let (least, most) = words.iter().fold((u64::MAX, 0), |(least, most), &it| (least.min(it), most.max(it)));
-    let shift = bits(most - least).saturating_sub((bits(words.len() as u64) + 1).min(RADIX_BITS + 2));
-    let bucket = |word: u64| ((word - least) >> shift) as usize;
-    let mut next = vec![0_u32; bucket(most) + 1];
-    words.iter().for_each(|&word| next[bucket(word)] += 1);
-    let crowded = next.iter().fold(0, |most, &count| most.max(count)) as usize > FEW / 4;
-    accumulate(&mut next);
-    for &word in scratch.iter() {
-        let slot = &mut next[bucket(word)];
-        words[*slot as usize] = word;
-        *slot += 1;
-    }
-    if crowded {
-        let mut start = 0;
-        for end in next.into_iter().map(|end| end as usize) {
-            if end - start > FEW / 4 {
-                sort_words(cx, &mut words[start..end], scratch);
-            }
-            start = end;
-        }
-    }
-    insertion_sort(words);
-}
-
-/// Finishes words that are each near their place. The first exchange has no branch, and is usually the only one.
-fn insertion_sort(words: &mut [u64]) {
-    let (mut below, mut top) = (0, words[0]);
-    for at in 1..words.len() {
-        let word = words[at];
-        let lower = top.min(word);
-        top = top.max(word);
-        if lower >= below {
-            words[at - 1] = lower;
-            below = lower;
-            continue;
-        }
-        let mut hole = at - 1;
-        while hole > 0 && words[hole - 1] > lower {
-            words[hole] = words[hole - 1];
-            hole -= 1;
-        }
-        words[hole] = lower;
-    }
-    words[words.len() - 1] = top;
+/// Makes `len` words a piece at a time and sorts them. They have no higher bits, and are in order of their lower ones.
+fn sorted_words(
+    cx: &Context,
+    len: usize,
+    varying: Range<u32>,
+    make: &(dyn Fn(Range<usize>, &mut [u64]) + Sync),
+) -> Result<Vec<u64>> {
+    let words = parallel::build(cx, len, 1, 1, |start, words| make(start..start + words.len(), words))?;
+    radix::sort(cx, words, varying)
 }
 
 /// A stable grade whose comparisons may fail, which the standard library's can't.

@@ -1,0 +1,3 @@
+//! Tests of the array crate through its public interface.
+
+mod kernels;
