@@ -71,6 +71,10 @@ fn typed(language: &'static Hosted) -> Result<ExitCode> {
                 _ = editor.sync_history();
                 interrupt.clear();
                 let outcome = session.run(SOURCE_NAME, &text);
+                // The terminal echoes Ctrl-C where the cursor is.
+                if interrupt.check().is_err() {
+                    println!();
+                }
                 console.end_line()?;
                 outcome.unwrap_or_else(|error| _ = console::fail(&error.report()));
             }

@@ -13,13 +13,15 @@ use crate::function::category;
 const OVERVIEW: &str = "\
 # Help
 
-- `]help TOPIC` explains a glyph, a system function or one of your names. Try `]help ⍳`, `]help iota` or `]help upper`.
-- `]Display CODE` draws a value in frames, and `]dissect CODE` shows which calls a statement makes.
+- `]help TOPIC` explains a glyph, a system function or one of your names.
+  Try `]help ⍳`, `]help iota` or `]help upper`.
+- `]Display CODE` draws a value in frames.
+- `]dissect CODE` shows which calls a statement makes.
 - `]clear` removes every name, and resets every setting.
 ";
 
 /// The longest line in the overview's lists.
-const WIDTH: usize = 78;
+const WIDTH: usize = 76;
 
 pub fn show(interpreter: &mut Interpreter, topic: &str) -> Result<()> {
     let page = match (interpreter.get(topic), LANGUAGE.find(topic)) {

@@ -1,0 +1,10 @@
+//! The tests that span layers. Most treat the `burin` binary as a black box.
+
+mod command_line;
+mod examples;
+mod layers;
+mod manifest;
+mod support;
+mod tidy;
+mod transcripts;
+mod worker;

@@ -1,0 +1,31 @@
+//! What a reviewer would otherwise have to repeat.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{assert_none, files, root};
+
+#[test]
+fn each_module_opens_with_what_it_is_for() {
+    check("open it with a `//!` comment that says what it is for", |_, text| text.starts_with("//!"));
+}
+
+#[test]
+fn each_crate_says_that_it_is_internal() {
+    let notice = "This crate is internal to Burin: its interface may change in any release.";
+    let is_crate = |path: &Path| path.ends_with("src/lib.rs") || path.ends_with("src/main.rs");
+    check(&format!("its opening comment must say: {notice}"), |path, text| !is_crate(path) || text.contains(notice));
+}
+
+#[test]
+fn only_the_kernels_and_the_compiler_allow_unsafe_code() {
+    let may = |path: &Path| ["eval/array", "eval/jit", "tests"].iter().any(|folder| path.starts_with(folder));
+    check("put unsafe code in eval/array or eval/jit", |path, text| may(path) || !text.contains("unsafe_code"));
+}
+
+fn check(remedy: &str, is_tidy: impl Fn(&Path, &str) -> bool) {
+    let paths = files(root(), "rs");
+    assert!(paths.iter().any(|path| path.ends_with("cli/src/main.rs")));
+    let untidy = paths.iter().filter(|it| !is_tidy(it.strip_prefix(root()).unwrap(), &fs::read_to_string(it).unwrap()));
+    assert_none(untidy.map(|path| format!("{}: {remedy}", path.display())));
+}
