@@ -23,6 +23,16 @@ pub fn each_atom(cx: &Context, value: &Value, f: Leaf) -> Result<Value> {
     }
 }
 
+/// Calls `f` on each array of atoms, judging an array by its first item.
+pub(crate) fn each_flat(cx: &Context, value: &Value, f: Leaf) -> Result<Value> {
+    match value {
+        Value::Array(array) if array.kind() == Kind::Mixed && !array.prototype()?.is_atom() => {
+            each_item(cx, array, &mut |item| each_flat(cx, item, f))
+        }
+        flat => f(flat),
+    }
+}
+
 /// Calls `f` on a string, on each row of a character array, or on the text in each item. `what` names the text's role.
 pub fn each_text(cx: &Context, value: &Value, what: &str, f: &mut dyn FnMut(&str) -> Result<Value>) -> Result<Value> {
     match value {
@@ -45,7 +55,5 @@ pub fn each_text(cx: &Context, value: &Value, what: &str, f: &mut dyn FnMut(&str
 
 /// A vector of strings, which is one even when it is empty.
 pub fn strings<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> Result<Value> {
-    let items: Vec<Value> = texts.into_iter().map(|text| text.as_ref().into()).collect();
-    Ok(if items.is_empty() { Array::empty(burin_array::Layout::vector(0), "".into()) } else { Array::list(items) }?
-        .into())
+    crate::text::list(texts.into_iter().map(|text| text.as_ref().into()).collect())
 }

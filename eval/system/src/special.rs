@@ -1,0 +1,187 @@
+//! `•special`: special functions of real numbers, and their slopes. A value that is undefined is NaN.
+
+use std::f64::consts::{FRAC_2_SQRT_PI, PI};
+
+use burin_array::{Context, Value};
+use burin_eval_core::{Result, bail};
+use libm::{erf, erfc, lgamma, lgamma_r};
+use statrs::function::{beta::checked_beta_reg, erf::erf_inv, gamma::checked_gamma_lr};
+
+use crate::options::choose;
+use crate::pervade;
+
+/// The largest shape that the incomplete gamma function is summed for. Its series takes about √shape terms.
+pub(crate) const MAX_SHAPE: f64 = 1e10;
+
+/// The highest order of polygamma, past which the factorial in every value overflows.
+const MAX_ORDER: f64 = 170.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Special {
+    GammaLn,
+    Digamma,
+    Erf,
+    Erfc,
+    ErfInv,
+    Polygamma,
+    Beta,
+    GammaInc,
+    BetaInc,
+}
+
+const NAMES: [(&str, Special); 9] = [
+    ("gammaln", Special::GammaLn),
+    ("digamma", Special::Digamma),
+    ("erf", Special::Erf),
+    ("erfc", Special::Erfc),
+    ("erfinv", Special::ErfInv),
+    ("polygamma", Special::Polygamma),
+    ("beta", Special::Beta),
+    ("gammainc", Special::GammaInc),
+    ("betainc", Special::BetaInc),
+];
+
+impl Special {
+    pub fn named(name: &str) -> Result<Self> {
+        choose(&name.into(), "a special function", &NAMES)
+    }
+
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].0
+    }
+
+    pub fn call(self, cx: &Context, x: Option<&Value>, y: &Value) -> Result<Value> {
+        self.pervade(cx, x, y, |function, [a, b], x| match function {
+            Self::GammaLn => lgamma(x),
+            Self::Digamma => polygamma(0.0, x),
+            Self::Erf => erf(x),
+            Self::Erfc => erfc(x),
+            Self::ErfInv => inverse_erf(x),
+            Self::Polygamma => polygamma(a, x),
+            Self::Beta => beta(a, x),
+            Self::GammaInc => incomplete_gamma(a, x),
+            Self::BetaInc => checked_beta_reg(a, b, x).unwrap_or(f64::NAN),
+        })
+    }
+
+    /// The slope of [`Special::call`] in its right argument, item by item.
+    pub fn slope(self, cx: &Context, x: Option<&Value>, y: &Value) -> Result<Value> {
+        self.pervade(cx, x, y, |function, [a, b], x| match function {
+            Self::GammaLn => polygamma(0.0, x),
+            Self::Digamma => polygamma(1.0, x),
+            Self::Erf => FRAC_2_SQRT_PI * (-x * x).exp(),
+            Self::Erfc => -FRAC_2_SQRT_PI * (-x * x).exp(),
+            Self::ErfInv => inverse_erf(x).powi(2).exp() / FRAC_2_SQRT_PI,
+            Self::Polygamma => polygamma(a + 1.0, x),
+            Self::Beta => beta_slope(a, x),
+            Self::GammaInc => (log_power(x, a - 1.0) - x - lgamma(a)).exp(),
+            Self::BetaInc => {
+                (log_power(x, a - 1.0) + log_power(1.0 - x, b - 1.0) + lgamma(a + b) - lgamma(a) - lgamma(b)).exp()
+            }
+        })
+    }
+
+    /// The slope in the left argument, which only `beta` has.
+    pub fn left_slope(self, cx: &Context, x: &Value, y: &Value) -> Result<Value> {
+        if self != Self::Beta {
+            bail!(Unsupported, "∂ can't differentiate {} in its left argument", self.name());
+        }
+        pervade::dyad(cx, x, y, &|a, b| beta_slope(b, a))
+    }
+
+    /// Gives `f` this function's parameters and each number of `y`.
+    fn pervade(self, cx: &Context, x: Option<&Value>, y: &Value, f: fn(Self, [f64; 2], f64) -> f64) -> Result<Value> {
+        let each = |parameters| pervade::monad(cx, y, &|x, of| Ok(Value::float(f(self, parameters, x), of)));
+        match (self, x) {
+            (Self::Polygamma | Self::Beta | Self::GammaInc, Some(x)) => {
+                pervade::dyad(cx, x, y, &|a, x| f(self, [a, 0.0], x))
+            }
+            (Self::Polygamma | Self::Beta | Self::GammaInc | Self::BetaInc, None) => {
+                bail!(Syntax, "{} needs a left argument", self.name())
+            }
+            (Self::BetaInc, Some(x)) if x.shape() != [2] => {
+                bail!(Length, "betainc needs a pair of shapes on its left, not {}", x.describe())
+            }
+            (Self::BetaInc, Some(x)) => {
+                let (a, b) = (x.item(0), x.item(1));
+                each([a.real("each shape")?, b.real("each shape")?])
+            }
+            (_, Some(_)) => bail!(Syntax, "{} takes no left argument", self.name()),
+            (_, None) => each([0.0; 2]),
+        }
+    }
+}
+
+/// The logarithm of a power, where any number to the power 0 is 1.
+fn log_power(base: f64, exponent: f64) -> f64 {
+    if exponent == 0.0 && base >= 0.0 { 0.0 } else { exponent * base.ln() }
+}
+
+fn inverse_erf(x: f64) -> f64 {
+    if x.abs() <= 1.0 { erf_inv(x) } else { f64::NAN }
+}
+
+fn beta(a: f64, b: f64) -> f64 {
+    let direct = libm::tgamma(a) / libm::tgamma(a + b) * libm::tgamma(b);
+    if direct.is_normal() {
+        return direct;
+    }
+    let [(a, a_sign), (b, b_sign), (sum, sum_sign)] = [a, b, a + b].map(lgamma_r);
+    f64::from(a_sign * b_sign * sum_sign) * (a + b - sum).exp()
+}
+
+/// The slope of `beta(a, b)` in `b`.
+fn beta_slope(a: f64, b: f64) -> f64 {
+    beta(a, b) * (polygamma(0.0, b) - polygamma(0.0, a + b))
+}
+
+fn incomplete_gamma(a: f64, x: f64) -> f64 {
+    match x {
+        _ if !(a > 0.0 && a <= MAX_SHAPE) => f64::NAN,
+        0.0 => 0.0,
+        f64::INFINITY => 1.0,
+        _ => checked_gamma_lr(a, x).unwrap_or(f64::NAN),
+    }
+}
+
+/// The `order`th derivative of the digamma function.
+fn polygamma(order: f64, x: f64) -> f64 {
+    /// B₂, B₄ and so on.
+    const BERNOULLI: [f64; 7] =
+        [1.0 / 6.0, -1.0 / 30.0, 1.0 / 42.0, -1.0 / 30.0, 5.0 / 66.0, -691.0 / 2730.0, 7.0 / 6.0];
+    if !(0.0..=MAX_ORDER).contains(&order) || order.fract() != 0.0 || x.is_nan() || (x <= 0.0 && x == x.floor()) {
+        return f64::NAN;
+    }
+    let n = order as i32;
+    let sign = if n % 2 == 0 { -1.0 } else { 1.0 };
+    if x < 0.0 {
+        return -sign * polygamma(order, 1.0 - x) - PI.powi(n + 1) * cotangent_derivative(n, PI * (x - x.round()));
+    }
+    // The recurrence carries x up to where the asymptotic series is exact to the last bits.
+    let (mut x, mut sum) = (x, 0.0);
+    while x < 15.0 + 2.0 * order {
+        sum += x.powi(-n - 1);
+        x += 1.0;
+    }
+    sum += if n == 0 { -x.ln() } else { x.powi(-n) / order } + x.powi(-n - 1) / 2.0;
+    let mut factor = x.powi(-n - 2) * (order + 1.0) / 2.0;
+    for (bernoulli, k) in BERNOULLI.iter().zip((2..).step_by(2).map(f64::from)) {
+        sum += bernoulli * factor;
+        factor *= (order + k) * (order + k + 1.0) / ((k + 1.0) * (k + 2.0) * x * x);
+    }
+    sign * libm::tgamma(order + 1.0) * sum
+}
+
+/// Each derivative of the cotangent is a polynomial in the cotangent, since the first is `-1-cot²`.
+fn cotangent_derivative(order: i32, angle: f64) -> f64 {
+    let mut coefficients = vec![0.0, 1.0];
+    for _ in 0..order {
+        let mut next = vec![0.0; coefficients.len() + 1];
+        for (power, coefficient) in coefficients.iter().enumerate().skip(1) {
+            next[power - 1] -= power as f64 * coefficient;
+            next[power + 1] -= power as f64 * coefficient;
+        }
+        coefficients = next;
+    }
+    coefficients.iter().rev().fold(0.0, |sum, coefficient| sum / angle.tan() + coefficient)
+}
