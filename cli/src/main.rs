@@ -3,6 +3,7 @@
 //! This crate is internal to Burin: its interface may change in any release.
 
 mod console;
+mod generate;
 mod repl;
 mod run;
 
@@ -49,6 +50,8 @@ The exit status is 0, or 1 after an error in the program, or 2 for bad usage.";
 enum Command {
     /// Run a program
     Run(run::Arguments),
+    /// Make a grammar, a keyboard layout, the font or the cheatsheet
+    Generate(generate::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -64,6 +67,7 @@ fn dispatch(arguments: Arguments) -> ExitCode {
     let lang = arguments.lang.as_deref();
     match arguments.command {
         Some(Command::Run(arguments)) => run::main(lang, &arguments),
+        Some(Command::Generate(arguments)) => generate::main(&arguments),
         None if arguments.worker => serve(language(lang, None)),
         None => match (arguments.expression.split_first(), arguments.program.split_first()) {
             (Some((code, args)), _) => run::expression(language(lang, None), code, args),

@@ -33,7 +33,8 @@ fn tables(manifest: &Manifest) -> String {
 }
 
 fn module(language: &Language) -> String {
-    let Language { name, title, extension, comment, string_quote, character_quote, name_escape, meanings } = language;
+    let Language { name, title, extension, comment, string_quote, character_quote, name_escape, .. } = language;
+    let Language { skeleton, meanings, .. } = language;
     let of = |categories: &[Category]| -> Vec<Variant> {
         let chosen = meanings.iter().enumerate().filter(|(_, meaning)| categories.contains(&meaning.category));
         chosen.map(|(index, meaning)| Variant { identifier: camel_case(meaning.name), index, meaning }).collect()
@@ -50,7 +51,7 @@ fn module(language: &Language) -> String {
             pub static LANGUAGE: Language = Language {{
                 name: {name:?}, title: {title:?}, extension: {extension:?}, comment: {comment:?},
                 string_quote: {string_quote:?}, character_quote: {character_quote:?}, name_escape: {name_escape:?},
-                meanings: MEANINGS,
+                skeleton: {skeleton:?}, meanings: MEANINGS,
             }};
             static MEANINGS: &[Meaning; {count}] = {meanings};
             {primitives} {operators} {system}

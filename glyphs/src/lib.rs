@@ -6,12 +6,14 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+mod file;
 mod page;
 #[cfg(feature = "read")]
 mod read;
 mod record;
 mod search;
 
+pub use file::File;
 #[cfg(feature = "read")]
 pub use read::read;
 pub use record::{Category, Character, Effect, Language, Manifest, Meaning, Rank, Valence, typed};

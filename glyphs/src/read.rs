@@ -98,6 +98,7 @@ fn language(folder: &Path) -> Result<Language, String> {
         string_quote: file.string_quote,
         character_quote: file.character_quote,
         name_escape: file.name_escape,
+        skeleton: text(&folder.join("grammar.toml"))?.leak(),
         meanings: meanings.leak(),
     })
 }

@@ -31,6 +31,8 @@ pub struct Language {
     pub character_quote: char,
     /// Pulls the next character into a name, even a quote.
     pub name_escape: Option<char>,
+    /// The text of its `grammar.toml`, which the generators of editors' grammars fill from the records.
+    pub skeleton: &'static str,
     pub meanings: &'static [Meaning],
 }
 

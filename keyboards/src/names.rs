@@ -31,7 +31,7 @@ impl Candidate {
     }
 
     fn fit(&self, query: &str) -> Option<Fit> {
-        // Only a glyph's names expand by themselves, so that a new system function never makes one ambiguous.
+        // Glyphs come before system functions, which can be typed without help.
         let name_fits = if self.character.is_some() { NAME_FITS } else { WORD_FITS };
         let names = self.names.iter().map(|name| (name, name_fits));
         let words = self.meaning.search.iter().map(|word| (word, WORD_FITS));
@@ -71,24 +71,24 @@ impl Names {
         Self(candidates)
     }
 
-    /// The glyph with this name, or the only one with a name that starts so.
-    pub fn resolve(&self, name: &str) -> Option<&Candidate> {
-        match self.ranked(name)[..] {
-            _ if name.is_empty() => None,
-            [(Fit::StartOfName, _), (Fit::StartOfName, _), ..] => None,
-            [(Fit::Name | Fit::StartOfName, candidate), ..] => Some(candidate),
-            _ => None,
-        }
+    /// The glyph with this name, or the only one with a name that starts so. A name also beats those that merely
+    /// extend it, so that `ome` is `omega` although there is an `omega-underbar`.
+    pub fn resolve(&self, start: &str) -> Option<&Candidate> {
+        let start = Some(typed(start)).filter(|it| !it.is_empty())?;
+        // Only a glyph's names count, so that a new system function never makes one ambiguous.
+        let glyphs = self.0.iter().filter(|it| it.character.is_some());
+        let names = glyphs.flat_map(|it| it.names.iter().map(move |name| (typed(name), it)));
+        let names: Vec<_> = names.filter(|(name, _)| name.starts_with(&start)).collect();
+        let (shortest, best) = names.iter().min_by_key(|(name, _)| name.len())?;
+        names.iter().all(|(name, it)| it.text == best.text || name.starts_with(shortest)).then_some(best)
     }
 
+    /// Everything that fits, best first.
     pub fn search(&self, query: &str) -> Vec<Candidate> {
-        self.ranked(query).into_iter().map(|(_, candidate)| candidate.clone()).collect()
-    }
-
-    fn ranked(&self, query: &str) -> Vec<(Fit, &Candidate)> {
         let query = typed(query);
         let mut found: Vec<_> = self.0.iter().filter_map(|it| Some((it.fit(&query)?, it))).collect();
-        found.sort_by_key(|&(fit, _)| fit);
-        found
+        let resolved = self.resolve(&query).map(|it| it.text);
+        found.sort_by_key(|&(fit, it)| (resolved != Some(it.text), fit));
+        found.into_iter().map(|(_, candidate)| candidate.clone()).collect()
     }
 }

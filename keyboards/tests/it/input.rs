@@ -50,7 +50,8 @@ fn a_name_becomes_its_glyph_at_tab_enter_or_a_non_letter() {
 #[test]
 fn an_unambiguous_start_is_enough() {
     check("`resh\t", "⍴");
-    check("`sort ", "`sort ");
+    check("`ome+`alp `iot4", "⍵+⍺ ⍳4");
+    check("`sort `grade ", "`sort `grade ");
     check("`nonsense ` ", "`nonsense ` ");
 }
 
