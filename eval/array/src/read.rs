@@ -101,6 +101,7 @@ impl Value {
     pub fn wholes(&self, what: &str) -> Result<Vec<i64>> {
         let whole = |item: Self| item.as_whole().ok_or_else(|| item.unsuitable(what, "whole numbers"));
         match self.as_array().map(Array::data) {
+            Some(Data::Char(_)) => Err(self.unsuitable(what, "whole numbers")),
             Some(Data::Bool(items)) => limits::collect(items.iter().map(|&item| item.into())),
             Some(Data::U8(items)) => limits::collect(items.iter().map(|&item| item.into())),
             Some(Data::I16(items)) => limits::collect(items.iter().map(|&item| item.into())),

@@ -63,7 +63,8 @@ pub fn index_of(cx: &Context, x: &Array, y: &Value, count: usize) -> Result<Vec<
         };
     }
     let (cell, query) = (x.layout().part(1..x.rank()), y.layout().part(y.rank() + 1 - x.rank()..y.rank()));
-    let Some(alignment) = Alignment::of(&cell, &query) else {
+    let could_match = cell.count() > 0 || matches(cx, &x.prototype()?, &y.prototype()?);
+    let Some(alignment) = Alignment::of(&cell, &query).filter(|_| could_match) else {
         return limits::collect(std::iter::repeat_n(len as i32, count));
     };
     let size = cell.count();

@@ -30,7 +30,7 @@ pub fn unkey(y: Value, chosen: Option<&Value>) -> Result<Value> {
 /// `x` is one key for all of `y`, the keys of one axis, or a list of keys for each axis.
 pub fn attach(x: &Value, y: Value, chosen: Option<&Value>) -> Result<Value> {
     let names = x.layout().keys(0).filter(|names| !names.is_empty());
-    if let (None, None, Some(key)) = (chosen, names, as_key(x).or_else(|| as_key(&x.single("").ok()?))) {
+    if let (None, None, Some(key)) = (chosen, names, only_key(x)) {
         return Ok(Array::record([(key, y)])?.into());
     }
     if x.rank() == 0 && !is_key(x) && !is_key(&x.item(0)) {
@@ -52,6 +52,12 @@ pub fn attach(x: &Value, y: Value, chosen: Option<&Value>) -> Result<Value> {
         all[axis].name = names.and_then(|names| names.get(at).cloned()).or(all[axis].name.take());
     }
     Ok(y.into_array()?.with_layout(distinctly_named(all)?).into())
+}
+
+/// The key, if there is just one, alone or in a list or a list of lists.
+fn only_key(x: &Value) -> Option<Label> {
+    let only = |list: &Value| (list.size() == 1).then(|| list.item(0));
+    std::iter::successors(Some(x.clone()), only).take(3).find_map(|item| as_key(&item))
 }
 
 /// A position's own number leaves it without a key.

@@ -1,6 +1,6 @@
 //! The primitives that match cells with each other.
 
-use burin_array::{Array, Axis, Classes, Context, Layout, Value, classify, limits, matches, parallel};
+use burin_array::{Array, Axis, Classes, Context, Layout, Positions, Value, classify, limits, matches, parallel};
 use burin_eval_core::{Result, bail, error};
 
 use super::catenate::catenate;
@@ -42,14 +42,15 @@ pub fn member(cx: &Context, x: &Value, y: &Value) -> Result<Value> {
     Ok(if frame.rank() == 0 { Value::Bool(found[0]) } else { Array::new(frame, found).into() })
 }
 
-/// The major cells of `x` that are among those of `y`, or that aren't.
+/// The major cells of `x` that are among those of `y`, or that aren't. If all of `x` is one cell, it stays or goes.
 pub fn filter(cx: &Context, x: Value, y: &Value, present: bool) -> Result<Value> {
     let x = with_an_axis(x)?;
     let (frame, mask) = presence(cx, &x.clone().into(), y, present)?;
-    if frame.rank() != 1 {
-        bail!(Rank, "the arguments must have one rank, but their shapes are {} and {}", x.layout(), y.layout());
-    }
-    Ok(x.compress(cx, 0, &mask)?.into())
+    Ok(Value::from(match frame.rank() {
+        0 => x.along(cx, 0, Positions::all(if mask[0] { x.shape()[0] } else { 0 }), None)?,
+        1 => x.compress(cx, 0, &mask)?,
+        _ => bail!(Rank, "the shape {} has more axes than {}, so their cells can't match", x.layout(), y.layout()),
+    }))
 }
 
 pub fn union(cx: &Context, x: Value, mut y: Value) -> Result<Value> {
