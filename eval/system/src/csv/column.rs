@@ -257,10 +257,10 @@ impl<'a> Columns<'a> {
         let remedy = match remedy {
             Some(remedy) => remedy,
             None if self.table.names.as_ref().is_some_and(|names| names[column] == odd) && numbers > 0 => {
-                "remove the repeated header".into()
+                format!("[\"skip_lines\":{line}] leaves out the repeated header")
             }
-            None if is_rare && line == self.table.rows[0].line && !odd.contains(|it: char| it.is_ascii_digit()) => {
-                format!("if that line is a header or a row of units, [\"skip\":{line} \"header\":$f] starts below it")
+            None if is_rare && line == self.table.rows[0].line && !odd.contains(char::is_numeric) => {
+                format!("if that line is a title, a header or units, [\"skip_lines\":{line}] leaves it out")
             }
             None if is_rare || self.present(column).all(|(_, cell)| is_bracketed(cell)) => {
                 format!("correct the cell, or read it as a gap with [\"missing\":{}]", quoted(odd))

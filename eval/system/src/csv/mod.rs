@@ -23,12 +23,22 @@ use crate::{Options, text};
 const SHARED_OPTIONS: [&str; 9] =
     ["header", "separator", "quotechar", "doublequote", "escapechar", "decimal", "thousands", "trim", "fill"];
 
-const READING_OPTIONS: [&str; 9] =
-    ["text_columns", "numeric_columns", "types", "missing", "units", "skip", "footer", "empty_rows", "pad"];
+const READING_OPTIONS: [&str; 10] = [
+    "text_columns",
+    "numeric_columns",
+    "types",
+    "missing",
+    "units",
+    "skip",
+    "skip_lines",
+    "footer",
+    "empty_rows",
+    "pad",
+];
 
 /// Reads each text in `y` as a vector of columns, and adds any doubts about it to `warnings`.
 pub fn read(cx: &Context, x: Option<&Value>, y: &Value, warnings: &mut Vec<String>) -> Result<Value> {
-    let options = Options::read("•csv", x, &[SHARED_OPTIONS, READING_OPTIONS].concat(), None)?;
+    let options = Options::read("•csv", x, &[&SHARED_OPTIONS[..], &READING_OPTIONS].concat(), None)?;
     let dialect = Dialect::new(&options)?;
     each_text(cx, y, "the CSV text", &mut |text| {
         let table = Table::find(cx, text::unmarked(text), dialect, &options, warnings)?;

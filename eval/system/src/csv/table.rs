@@ -1,6 +1,6 @@
 //! Finding the table in a file: its separator, its header, and the rows that are data.
 
-use burin_array::Context;
+use burin_array::{Context, Value};
 use burin_eval_core::{Error, Result, bail, error};
 use rustc_hash::FxHashSet;
 
@@ -54,7 +54,10 @@ impl Table {
             ));
         }
         let trim = options.flag("trim")?.unwrap_or(padded);
-        let (cells, rows) = split(cx, text, line, dialect, trim)?;
+        let (cells, mut rows) = split(cx, text, line, dialect, trim)?;
+        if let Some(lines) = options.typed("skip_lines", Value::wholes)?.map(FxHashSet::from_iter) {
+            rows.retain(|row| !lines.contains(&(row.line as i64)));
+        }
         let mut table = Self { cells, rows, places: Vec::new(), names: None, separator: dialect.separator, trim };
         table.settle(has_header, dialect, options, warnings)?;
         Ok(table)
@@ -79,7 +82,7 @@ impl Table {
             let above = self.rows.iter().take_while(|row| self.is_empty(row)).count();
             self.rows.drain(..above);
         }
-        self.drop_empty_rows(options, warnings)?;
+        let dropped = self.drop_empty_rows(options)?;
         self.rows.truncate(self.rows.len().saturating_sub(options.natural("footer")?.unwrap_or(0)));
         let Some(first) = self.rows.first().cloned() else { return Ok(()) };
         let title = self.title(dialect).filter(|_| has_header);
@@ -103,6 +106,7 @@ impl Table {
             warnings.extend(title.filter(|_| !options.has("skip")));
             warnings.extend(self.missing_header(&first, dialect).filter(|_| !options.has("header")));
         }
+        warnings.extend(dropped);
         warnings.extend(self.footer().filter(|_| !options.has("footer")));
         Ok(())
     }
@@ -112,19 +116,19 @@ impl Table {
         row.cells.len() > 1 && self.cells.filled(row).next().is_none()
     }
 
-    fn drop_empty_rows(&mut self, options: &Options, warnings: &mut Vec<String>) -> Result<()> {
+    /// Gives a warning if it drops any without being asked to.
+    fn drop_empty_rows(&mut self, options: &Options) -> Result<Option<String>> {
         let keep = options.flag("empty_rows")?;
-        let Some(Row { line, .. }) = self.rows.iter().find(|row| self.is_empty(row)) else { return Ok(()) };
-        if keep.is_none() {
-            warnings.push(format!(
-                "the row on line {line} is empty, and such rows are left out: say so with [\"empty_rows\":$f], or keep them \
-                 with [\"empty_rows\":$t]"
-            ));
-        }
+        let Some(&Row { line, .. }) = self.rows.iter().find(|row| self.is_empty(row)) else { return Ok(None) };
         if keep != Some(true) {
             self.rows = std::mem::take(&mut self.rows).into_iter().filter(|row| !self.is_empty(row)).collect();
         }
-        Ok(())
+        Ok(keep.is_none().then(|| {
+            format!(
+                "the row on line {line} is empty, and such rows are left out: say so with [\"empty_rows\":$f], or \
+                 keep them with [\"empty_rows\":$t]"
+            )
+        }))
     }
 
     fn check_widths(&self, width: usize, pad: bool) -> Result<()> {
