@@ -4,6 +4,7 @@ mod command_line;
 mod examples;
 mod layers;
 mod manifest;
+mod sealed;
 mod support;
 mod tidy;
 mod transcripts;
