@@ -11,6 +11,7 @@ mod ordinal;
 #[macro_use]
 mod gather;
 
+pub mod arith;
 mod array;
 mod assemble;
 mod cells;

@@ -4,20 +4,24 @@
 
 mod axes;
 pub mod display;
+pub mod fold;
 pub mod format;
+pub mod fuse;
 pub mod index;
 mod inverse;
+pub mod numeric;
 mod options;
+pub mod product;
+pub mod random;
 mod rank;
 mod renderer;
+pub mod scalar;
 mod structure;
 mod table;
 
 pub use axes::axes;
 pub use inverse::invert;
 pub use options::{Fixed, Options};
-mod pending;
-pub use pending::{fold, fuse, numeric, product, random, scalar};
 pub use structure::catenate::append;
 pub use structure::keys::report_positions;
 pub use structure::transpose::permute;

@@ -271,8 +271,9 @@ fn lane<T: Element>(op: impl Fn(T, T) -> T) -> impl Fn(&[T]) -> T {
                 for group in groups {
                     partial = std::array::from_fn(|at| op(partial[at], group[at]));
                 }
-                let quarter: [T; 4] =
-                    std::array::from_fn(|at| op(op(partial[at], partial[at + 4]), op(partial[at + 8], partial[at + 12])));
+                let quarter: [T; 4] = std::array::from_fn(|at| {
+                    op(op(partial[at], partial[at + 4]), op(partial[at + 8], partial[at + 12]))
+                });
                 (op(op(quarter[0], quarter[2]), op(quarter[1], quarter[3])), rest)
             }
             // Short lanes go from the right, as a fold is defined.

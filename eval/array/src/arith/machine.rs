@@ -66,7 +66,7 @@ impl Graph {
 /// What the threads that run a graph share.
 pub(super) struct Job<'a> {
     steps: &'a [Step],
-    inputs: SmallVec<[Slice<'a>; 4]>,
+    inputs: Vec<Slice<'a>>,
     /// The input whose items are in the result until they are overwritten.
     overwritten: Option<usize>,
     failed: AtomicBool,

@@ -1,0 +1,102 @@
+//! `⊤` and `⊥`. Each digit is one pervasive call on all the numbers.
+
+use burin_array::{Array, Axis, Context, Layout, Numerics, Value, limits};
+use burin_eval_core::{Result, bail};
+
+use super::{align, column, number_type, stack};
+use crate::scalar::{Dyad, Monad, dyad, monad, weak};
+
+pub fn encode(cx: &Context, bases: &Value, y: Value) -> Result<Value> {
+    number_type(bases)?;
+    number_type(&y)?;
+    if bases.rank() == 0 {
+        return dyad(cx, Dyad::Residue, bases.clone(), y);
+    }
+    digits(cx, bases.layout(), &|at| bases.item(at), bases.prototype()?, y)
+}
+
+pub fn encode_binary(cx: &Context, y: Value) -> Result<Value> {
+    if let Some(item) = y.items().find(|item| !item.is_atom() || item.as_whole().is_none_or(|whole| whole < 0)) {
+        return Err(item.unsuitable("a number to encode in binary", "whole, and 0 or more"));
+    }
+    let y = match y.kind() {
+        kind if kind.is_float() && y.size() > 0 => {
+            let whole = |item: Value| Value::float(item.as_real().unwrap_or_default().round(), item.type_of());
+            Array::from_items(y.layout().clone(), limits::collect(y.items().map(whole))?)?.into()
+        }
+        _ => y,
+    };
+    // Tolerance would lose the low bits of a large float.
+    encode_fully(&Context { numerics: Numerics { mathish: false, ..cx.numerics }, ..cx.clone() }, weak(2), y)
+}
+
+/// Encodes in one base, with as many digits as the largest number needs.
+pub fn encode_fully(cx: &Context, base: Value, y: Value) -> Result<Value> {
+    if !base.as_real().is_some_and(|base| base > 1.0 && base.is_finite()) {
+        return Err(base.unsuitable("a base that ⊥⁻¹ chooses digits for", "more than 1"));
+    }
+    number_type(&y)?;
+    let mut largest = weak(0);
+    for item in y.items() {
+        if !item.as_real().is_some_and(|real| real >= 0.0 && (real.is_finite() || item.kind().is_exact())) {
+            return Err(item.unsuitable("a number to encode", "finite, and 0 or more"));
+        }
+        largest = dyad(cx, Dyad::Max, largest, item)?;
+    }
+    let mut len = 0;
+    while largest.as_real() > Some(0.0) {
+        cx.interrupt.check()?;
+        (largest, len) = (split(cx, base.clone(), largest)?.0, len + 1);
+    }
+    digits(cx, &Layout::vector(len), &|_| base.clone(), base.clone(), y)
+}
+
+/// `sample` gives the kind of the bases when there are none.
+fn digits(cx: &Context, axis: &Layout, base: &dyn Fn(usize) -> Value, sample: Value, mut y: Value) -> Result<Value> {
+    let layout = y.layout().then(axis);
+    limits::check_layout(&layout)?;
+    if layout.count() == 0 {
+        return Array::empty(layout, dyad(cx, Dyad::Multiply, sample, y.prototype()?)?).map(Value::from);
+    }
+    let mut columns = limits::allocate(axis.count())?;
+    for at in (0..axis.count()).rev() {
+        cx.interrupt.check()?;
+        let digit;
+        (y, digit) = split(cx, base(at), y)?;
+        columns.push(digit);
+    }
+    columns.reverse();
+    stack(cx, &columns, layout)
+}
+
+/// What is left to encode, and the last digit. A base of zero takes everything.
+fn split(cx: &Context, base: Value, y: Value) -> Result<(Value, Value)> {
+    let digit = dyad(cx, Dyad::Residue, base.clone(), y.clone())?;
+    let rest = match base.as_real() {
+        Some(0.0) => digit.blank()?,
+        _ if digit.kind().is_integer() => dyad(cx, Dyad::Divide, y, base)?,
+        _ => dyad(cx, Dyad::Divide, dyad(cx, Dyad::Subtract, y, digit.clone())?, base)?,
+    };
+    Ok((rest, digit))
+}
+
+pub fn decode(cx: &Context, bases: &Value, y: &Value) -> Result<Value> {
+    let of = number_type(bases)?.promote(number_type(y)?);
+    let last = y.rank().saturating_sub(1);
+    let y = &align(cx, y, last, &bases.layout().axes().next().unwrap_or(Axis::plain(1)))?;
+    let (given, places) = (bases.size(), y.shape().last().copied().unwrap_or(1));
+    let len = match (given, places) {
+        (1, len) | (len, 1) => len,
+        _ if given == places => given,
+        _ => bail!(Length, "⊥ has {given} bases for {places} digits"),
+    };
+    if len == 0 {
+        let zero = monad(cx, Monad::Conjugate, Value::zero(of.kind))?;
+        return if last == 0 { Ok(zero) } else { Array::filled(y.layout().part(0..last), zero).map(Value::from) };
+    }
+    (1..len).try_fold(monad(cx, Monad::Conjugate, column(cx, y, 0)?)?, |total, at| {
+        cx.interrupt.check()?;
+        let shifted = dyad(cx, Dyad::Multiply, total, bases.item(at % given))?;
+        dyad(cx, Dyad::Add, shifted, column(cx, y, at % places)?)
+    })
+}
