@@ -38,13 +38,14 @@ pub fn all<E>(borrow: impl Fn(char) -> Result<Outline, E>) -> Result<Vec<(char, 
     Ok(drawings)
 }
 
-/// The bar stops short of the ring, and the ring is as wide as the cell, so that it isn't taken for `⊖`.
+/// The ring is tall and thin, which leaves a clear pixel around each dot at reading size. The bar stops short of it, so
+/// that it isn't taken for `⊖`.
 fn circled_divide() -> Outline {
-    let y = 640.0;
-    let mut hole = circle(MIDDLE, y, 530.0);
+    let y = 700.0;
+    let mut hole = circle(MIDDLE, 0.0, 540.0);
     hole.reverse();
-    let ring = placed(vec![circle(MIDDLE, y, 630.0), hole], (1.0, 1.14), y * -0.14);
-    [ring, vec![bar(360.0, y, 62.0), circle(MIDDLE, y + 315.0, 125.0), circle(MIDDLE, y - 315.0, 125.0)]].concat()
+    let ring = placed(vec![circle(MIDDLE, 0.0, 630.0), hole], (1.0, 1.32), y);
+    [ring, vec![bar(370.0, y, 60.0), circle(MIDDLE, y + 385.0, 118.0), circle(MIDDLE, y - 385.0, 118.0)]].concat()
 }
 
 /// Scales an outline about the middle of the cell's baseline, then raises it.
