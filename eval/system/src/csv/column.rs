@@ -241,7 +241,10 @@ impl<'a> Columns<'a> {
         let (line, cell) = self.present(column).find(|(_, cell)| cell.contains('.'))?;
         self.present(column).all(|(_, cell)| self.number(cell, points).is_some()).then(|| {
             let (cell, options) = (quoted(cell), points.options());
-            format!("{cell} on line {line} is read with a decimal point: say so with [\"decimal\":'.'], or read it as thousands with {options}")
+            format!(
+                "{cell} on line {line} is read with a decimal point: say so with [\"decimal\":'.'], or read it as \
+                 thousands with {options}"
+            )
         })
     }
 
@@ -301,7 +304,8 @@ impl<'a> Columns<'a> {
         let is_padded = |(_, cell): &Present| cell.starts_with(' ') || cell.ends_with(' ');
         let (line, cell) = self.present(column).find(is_padded).filter(|_| !self.options.has("trim"))?;
         Some(format!(
-            "{} on line {line} keeps the spaces at its ends: say so with [\"trim\":$f], or remove them with [\"trim\":$t]",
+            "{} on line {line} keeps the spaces at its ends: say so with [\"trim\":$f], or remove them with \
+             [\"trim\":$t]",
             quoted(cell)
         ))
     }

@@ -50,7 +50,8 @@ impl Table {
         let padded = has_header && !options.has("trim") && is_padded(first_line(text), dialect);
         if padded {
             warnings.push(format!(
-                "the header on line {line} has spaces around its names, so every cell is trimmed: say so with [\"trim\":$t]"
+                "the header on line {line} has spaces around its names, so every cell is trimmed: say so with \
+                 [\"trim\":$t]"
             ));
         }
         let trim = options.flag("trim")?.unwrap_or(padded);

@@ -31,9 +31,10 @@ pub fn svg(x: Option<&Value>, y: Value) -> Result<Value> {
 /// Checks the name of an element or an attribute.
 pub fn check_name(name: &str) -> Result<()> {
     let starts = |it: char| {
-        matches!(it, ':' | 'A'..='Z' | '_' | 'a'..='z' | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='\u{2ff}' | '\u{370}'..='\u{37d}')
-            || matches!(it, '\u{37f}'..='\u{1fff}' | '\u{2070}'..='\u{218f}' | '\u{2c00}'..='\u{2fef}')
-            || matches!(it, '\u{3001}'..='\u{d7ff}' | '\u{f900}'..='\u{fffd}' | '\u{10000}'..='\u{effff}')
+        matches!(it, ':' | 'A'..='Z' | '_' | 'a'..='z' | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='\u{2ff}'  )
+            || matches!(it, '\u{370}'..='\u{37d}' | '\u{37f}'..='\u{1fff}' | '\u{2070}'..='\u{218f}')
+            || matches!(it, '\u{2c00}'..='\u{2fef}' | '\u{3001}'..='\u{d7ff}' | '\u{f900}'..='\u{fffd}')
+            || matches!(it, '\u{10000}'..='\u{effff}')
     };
     let continues = |it: char| starts(it) || matches!(it, '-' | '.' | '0'..='9' | '·' | '\u{300}'..='\u{36f}');
     if !name.starts_with(starts) || !name.chars().all(continues) {

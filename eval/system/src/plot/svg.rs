@@ -125,7 +125,8 @@ impl<'a> Svg<'a> {
         self.push("<polyline points=\"")?;
         points.iter().try_for_each(|&(x, y)| self.push(&format!("{},{} ", rounded(x), rounded(y))))?;
         self.push(&format!(
-            "\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{}\" stroke-linejoin=\"round\" stroke-linecap=\"round\"/>\n",
+            "\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{}\" stroke-linejoin=\"round\" \
+             stroke-linecap=\"round\"/>\n",
             rounded(width)
         ))
     }
