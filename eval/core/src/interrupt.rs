@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use crate::{Result, bail};
 
@@ -24,6 +26,17 @@ impl Interrupt {
 
     pub fn clear(&self) {
         self.0.store(CLEAR, Relaxed);
+    }
+
+    /// Waits for another thread's result, unless the flag is raised first.
+    pub fn wait_for<T>(&self, result: &Receiver<T>) -> Result<T> {
+        loop {
+            match result.recv_timeout(Duration::from_millis(20)) {
+                Ok(result) => return Ok(result),
+                Err(RecvTimeoutError::Timeout) => self.check()?,
+                Err(RecvTimeoutError::Disconnected) => bail!(Limit, "the work stopped, most likely for lack of memory"),
+            }
+        }
     }
 
     /// Fails if the flag is raised. It costs one load, so any loop that can run long should call it.

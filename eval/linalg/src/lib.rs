@@ -1,16 +1,19 @@
-//! Products and least-squares solutions of float matrices, by faer. Matrices are slices in row-major order.
+//! Products, least-squares solutions and factors of float matrices, by faer. Items are in row-major order.
 //!
 //! faer's generic code is slow to compile, so it is instantiated here, in a crate that seldom changes.
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+mod factor;
 
-use burin_eval_core::{Interrupt, Result, bail, error};
+use std::sync::mpsc::channel;
+
+use burin_eval_core::{Interrupt, Result, error};
 use faer::linalg::matmul::matmul;
 use faer::linalg::solvers::{DenseSolveCore, Solve};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
+
+pub use factor::{Matrix, Method};
 
 /// The multiplications between two looks at the interrupt.
 const STEPS_BETWEEN_POLLS: usize = 1 << 29;
@@ -55,6 +58,24 @@ macro_rules! floats {
 
 floats!(f32, f64);
 
+/// Does work of about `steps` multiplications.
+///
+/// faer can't be stopped, so long work gets threads of its own, which an interrupt leaves to finish alone.
+pub fn run<T: Send + 'static>(
+    stop: &Interrupt,
+    threads: usize,
+    steps: usize,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    if steps < STEPS_BETWEEN_POLLS / 32 {
+        return work();
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build();
+    let (sender, receiver) = channel();
+    pool.map_err(|why| error!(Limit, "can't start a thread: {why}"))?.spawn(move || drop(sender.send(work())));
+    stop.wait_for(&receiver)?
+}
+
 /// The equations `matrix × result = target`. No length is zero.
 pub struct System {
     pub rows: usize,
@@ -67,24 +88,10 @@ pub struct System {
 
 impl System {
     /// The least-squares solution of least norm.
-    ///
-    /// faer can't be stopped, so a large system gets threads of its own, which an interrupt leaves to finish alone.
     pub fn solve(self, stop: &Interrupt, threads: usize) -> Result<Vec<f64>> {
         let (columns, target) = (self.matrix.len() / self.rows, self.target.as_ref().map_or(0, Vec::len));
-        if (self.matrix.len() + target).saturating_mul(self.rows.min(columns)) < STEPS_BETWEEN_POLLS / 32 {
-            return self.solution();
-        }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build();
-        let (sender, receiver) = channel();
-        pool.map_err(|why| error!(Limit, "can't start a thread: {why}"))?
-            .spawn(move || drop(sender.send(self.solution())));
-        loop {
-            match receiver.recv_timeout(Duration::from_millis(20)) {
-                Ok(solution) => return solution,
-                Err(RecvTimeoutError::Timeout) => stop.check()?,
-                Err(RecvTimeoutError::Disconnected) => bail!(Limit, "there isn't enough memory to solve this system"),
-            }
-        }
+        let steps = (self.matrix.len() + target).saturating_mul(self.rows.min(columns));
+        run(stop, threads, steps, move || self.solution())
     }
 
     fn solution(&self) -> Result<Vec<f64>> {

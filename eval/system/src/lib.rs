@@ -10,6 +10,7 @@ mod bytes;
 pub mod canvas;
 pub mod csv;
 pub mod date;
+pub mod decompose;
 pub mod deflate;
 mod distribution;
 pub mod fetch;

@@ -20,7 +20,7 @@ use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::System;
 use burin_primitives::Fixed;
 use burin_primitives::random::Rng;
-use burin_system::{csv, date, deflate, hash, json, markup, nested, path, uuid};
+use burin_system::{csv, date, decompose, deflate, hash, json, markup, nested, path, uuid};
 
 use crate::{Interpreter, Returned};
 
@@ -43,6 +43,7 @@ pub fn call(interpreter: &mut Interpreter, function: System, x: Option<Value>, y
         System::Copy => return files::change(interpreter, |files, _| files.copy(left, &y)),
         System::Csv => files::csv(interpreter, x, &y)?,
         System::Date => date::read(cx, x, &y)?,
+        System::Decompose => decompose::factor(cx, left, &y)?,
         System::Deflate => deflate::expand(cx, x, &y)?,
         System::Delay => return time::delay(cx, &y),
         System::Detach => y,
@@ -104,6 +105,7 @@ pub fn invert(interpreter: &mut Interpreter, function: System, fixed: Fixed, y: 
     match function {
         System::Csv => csv::write(cx, x, &y),
         System::Date => date::write(cx, x, &y),
+        System::Decompose => decompose::compose(cx, x.unwrap_or(&y), &y),
         System::Deflate => deflate::compress(cx, x, &y),
         System::Image => burin_system::image::write(cx, x, &y),
         System::Json => json::write(cx, x, &y),
