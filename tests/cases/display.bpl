@@ -175,3 +175,22 @@ VALUE ERROR
       ÷3 ⋄ x
 0.3333333333
 VALUE ERROR
+
+⍝ A complex number keeps a zero imaginary part only under static kinds
+      1j0 2j1
+1 2ⱼ1
+      •prefs ["kinds":"static"] ⋄ 1j0 2j1
+1ⱼ0 2ⱼ1
+
+⍝ Functions as items and in scalars
+      wrap←•edge "wrap" ⋄ wrap ⋄ [(:) wrap (1 2+)] ⋄ +/ᵘ ⋄ (+/÷≢)ᵘ ⋄ (+⍣2)ᵘ
+•edge"wrap"
+[(:) ⟨•edge"wrap"⟩ ([1 2]↣+)]
++/ᵘ
+(+/÷≢)ᵘ
+(+⍣2)ᵘ
+
+⍝ In a field a half rounds away from zero, and an exact zero has no sign
+      ¯2⍕0.125 ¯425 ⋄ 0⍕¯1r3 5r2
+1.3ₑ¯1 ¯4.3ₑ2
+0 3

@@ -63,7 +63,7 @@ fn version_and_help_print_and_exit() {
 fn source_runs_as_people_save_it() {
     let source = "\u{feff}#!/usr/bin/env burin\r\nf←{\r\n\t⍵\u{a0}+\u{a0}1\r\n}\r\nf 2";
     let files = [("main.bpl", source.as_bytes())];
-    for args in [&["main.bpl"][..], &["-"], &["-e", "(•load \"main.bpl\").f 2"]] {
+    for args in [&["main.bpl"][..], &["-"], &["-e", "m←•load \"main.bpl\" ⋄ m.f 2"]] {
         assert_eq!(run(&files, args, source), prints("3\n"), "{args:?}");
     }
 }

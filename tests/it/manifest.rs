@@ -32,7 +32,7 @@ fn a_glyph_has_exactly_the_valences_of_its_record() {
 fn a_glyph_pervades_if_its_record_says_so() {
     let calls = primitives().flat_map(|Meaning { spelling, monad, dyad, .. }| {
         let valences = [("", monad), ("1", dyad)].into_iter().filter(|(_, it)| it.is_some_and(|it| it.pervasive));
-        valences.map(move |(x, _)| format!("f←{spelling} ⋄ (≡{x} f [[1 1] 1])=≡[({x} f [1 1]) ({x} f 1)]"))
+        valences.map(move |(x, _)| format!("f←{spelling} ⋄ (≡({x} f [[1 1] 1]))=≡[({x} f [1 1]) ({x} f 1)]"))
     });
     check(calls.map(|code| (code, "$t")), |shown, recorded| shown == *recorded);
 }

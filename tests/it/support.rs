@@ -1,12 +1,12 @@
 //! Starting the binary, talking to a worker, and finding the project's files.
 
-use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
 /// The values of `BURIN_JIT` that force the interpreter and the compiler.
 pub const ROUTES: [&str; 2] = ["never", "always"];
@@ -65,6 +65,7 @@ pub fn finish(command: &mut Command, input: &[u8]) -> Ended {
 pub struct Worker {
     child: Child,
     replies: BufReader<ChildStdout>,
+    warnings: File,
     _folder: TempDir,
 }
 
@@ -76,8 +77,10 @@ impl Worker {
     pub fn start(language: &str, route: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let mut command = burin(folder.path(), &["--lang", language, "--worker"]);
-        let mut child = command.env("BURIN_JIT", route).stderr(Stdio::inherit()).spawn().unwrap();
-        Self { replies: BufReader::new(child.stdout.take().unwrap()), child, _folder: folder }
+        let stderr = NamedTempFile::new().unwrap();
+        let (warnings, stderr) = (stderr.reopen().unwrap(), stderr.into_file());
+        let mut child = command.env("BURIN_JIT", route).stderr(stderr).spawn().unwrap();
+        Self { replies: BufReader::new(child.stdout.take().unwrap()), child, warnings, _folder: folder }
     }
 
     pub fn send(&mut self, line: impl ToString) {
@@ -94,13 +97,20 @@ impl Worker {
     pub fn ask(&mut self, request: impl ToString) -> Value {
         let line = request.to_string();
         self.send(&line);
-        self.reply().unwrap_or_else(|| panic!("the worker ended on {line}"))["result"].take()
+        self.reply().unwrap_or_else(|| panic!("the worker ended on {line}\n{}", self.stderr()))["result"].take()
     }
 
-    /// What code shows, and then the first line of its error's report, if it has one.
+    /// What went to standard error since the last call.
+    fn stderr(&mut self) -> String {
+        let mut text = String::new();
+        self.warnings.read_to_string(&mut text).unwrap();
+        text
+    }
+
+    /// The warnings that code gives, what it shows, and then the first line of its error's report, if it has one.
     pub fn shown(&mut self, code: &str) -> String {
         let result = self.ask(json!({ "code": code }));
-        let mut text = String::new();
+        let mut text = self.stderr();
         for event in result["output"].as_array().unwrap() {
             text.extend([
                 event["data"]["text/plain"].as_str().unwrap(),

@@ -1,8 +1,9 @@
 //! Runs transcripts on both routes: the files in `tests/cases`, and the examples on the help pages and in the manual.
 //!
 //! A line indented by six spaces is input, and continues on the next lines while it is incomplete. The lines after it
-//! are what it shows. An error is the first line of its report, or just the part before the colon. A comment at the
-//! margin is the title of a new case, which starts in a cleared session. Spaces at the end of a line don't count.
+//! are its warnings and what it shows. An error is the first line of its report, or just the part before the colon.
+//! A comment at the margin is the title of a new case, which starts in a cleared session. Spaces at the end of a line
+//! don't count.
 
 use std::fs;
 

@@ -16,6 +16,16 @@ pub trait Callable: Any + Debug {
 
     /// One line of source, given a way to write the values that it holds.
     fn source(&self, write: &dyn Fn(&Value) -> String) -> String;
+
+    /// Its source as one item among others in brackets.
+    fn as_item(&self, source: String) -> String {
+        source
+    }
+
+    /// The source of a scalar that holds it.
+    fn as_scalar(&self, source: String) -> String {
+        source
+    }
 }
 
 /// A function or an operator. The second pointer keeps the handle thin, and so a [`Value`] at two words.

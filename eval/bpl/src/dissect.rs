@@ -46,7 +46,7 @@ impl Interpreter {
         let (label, parts) = match part {
             Part::Value(value) => return self.tree(value),
             Part::Call(parts) => ("call", parts),
-            Part::Strand(parts) => ("strand", parts),
+            Part::Strand(parts) => ("[]", parts),
         };
         Tree { label: label.into(), branches: parts.iter().map(|part| self.part_tree(part)).collect() }
     }
@@ -85,8 +85,20 @@ fn part(plan: &Plan, values: &[Option<Value>], at: usize, depth: usize) -> Resul
         Op::Mark { subject, mark: Mark::Power(power) } => {
             Part::Call(vec![glyph(Primitive::Star), of(*subject)?, Part::Value(Value::int(*power))])
         }
-        Op::Select { from, selector: Selector::Subscript(positions) } if positions.len() == 1 => {
-            Part::Call(vec![glyph(Primitive::Squad), Part::Value(Value::int(positions[0])), of(*from)?])
+        Op::Select { from, selector } => {
+            let (function, selector) = match selector {
+                Selector::Field(name) => (Primitive::RightShoe, Part::Value((&**name).into())),
+                Selector::Subscript(positions) => (
+                    Primitive::Squad,
+                    Part::Value(match positions[..] {
+                        [only] => Value::int(only),
+                        _ => Array::vector(positions.to_vec()).into(),
+                    }),
+                ),
+                Selector::Items(items) => (Primitive::Squad, Part::Strand(all(items)?)),
+                Selector::List(list) => (Primitive::Squad, of(*list)?),
+            };
+            Part::Call(vec![glyph(function), selector, of(*from)?])
         }
         _ => Part::Value(values[at].clone().map_or_else(|| Array::list(Vec::new()).map(Value::from), Ok)?),
     })

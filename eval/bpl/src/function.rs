@@ -235,6 +235,14 @@ impl Callable for Built {
     fn source(&self, write: &dyn Fn(&Value) -> String) -> String {
         notation::source(&self.form, write)
     }
+
+    fn as_item(&self, source: String) -> String {
+        notation::as_item(&self.form, source)
+    }
+
+    fn as_scalar(&self, source: String) -> String {
+        notation::as_scalar(&self.form, source)
+    }
 }
 
 impl fmt::Debug for Native {

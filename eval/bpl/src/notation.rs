@@ -17,6 +17,20 @@ pub fn source(form: &Form, write: Write) -> String {
     Writer { write, parts: 0 }.form(form)
 }
 
+/// A lone `:` would make a key of the item before it, and a native function's name isn't source at all.
+pub fn as_item(form: &Form, source: String) -> String {
+    match form {
+        Form::Native(_) => format!("⟨{source}⟩"),
+        _ if source == ":" || source.contains(' ') => format!("({source})"),
+        _ => source,
+    }
+}
+
+pub fn as_scalar(form: &Form, source: String) -> String {
+    let is_loose = matches!(form, Form::Fork(_)) || ends_in_subject(form) || source.contains(' ');
+    if is_loose { format!("({source})ᵘ") } else { source + "ᵘ" }
+}
+
 pub fn tree(f: &Value, write: Write) -> Tree {
     Writer { write, parts: 0 }.tree(f)
 }
@@ -34,7 +48,7 @@ impl Writer<'_> {
             Form::Primitive(primitive) => primitive.glyph().into(),
             Form::Operator(operator) => operator.glyph().into(),
             Form::System(system) => system.record().spelling.into(),
-            Form::Native(native) => format!("⟨{}⟩", native.name),
+            Form::Native(native) => native.name.to_string(),
             Form::Dfn(closure) => closure.body.dfn.source.to_string(),
             Form::Supplied { operator, right } => format!("{}({})", self.whole(operator), self.whole(right)),
             Form::Monadic(operator, left) => format!("{}{}", self.left(left), operator.glyph()),
@@ -79,7 +93,7 @@ impl Writer<'_> {
             Some(form) => matches!(form, Form::Primitive(_) | Form::System(_) | Form::Native(_) | Form::Dfn(_)),
             None if text.starts_with(['(', '"', '\'']) => true,
             None => {
-                !text.starts_with(['⊂', '•'])
+                !text.starts_with(['⊂', '•', '$'])
                     && !((value.size() == 0 || value.layout().has_names()) && text.contains(['⍴', ':']))
             }
         };
@@ -88,12 +102,7 @@ impl Writer<'_> {
 
     /// What a superscript follows. After a number it would read as that number's power.
     fn base(&mut self, value: &Value) -> String {
-        match bare(value) {
-            Some(Form::Dyadic(_, _, right) | Form::BoundRight { argument: right, .. }) if form(right).is_none() => {
-                self.token(value)
-            }
-            _ => self.left(value),
-        }
+        if bare(value).is_some_and(ends_in_subject) { self.token(value) } else { self.left(value) }
     }
 
     fn level(&mut self, level: &Level) -> String {
@@ -121,6 +130,7 @@ impl Writer<'_> {
             }
             Some(Form::Fork(tines)) => ("fork".into(), tines.iter().collect()),
             Some(Form::Inverse(function)) => ("⁻¹".into(), vec![function]),
+            Some(Form::Converted(function, to)) => (mark(*to).into(), vec![function]),
             _ => (self.whole(value), vec![]),
         };
         Tree { label, branches: branches.into_iter().map(|branch| self.tree(branch)).collect() }
@@ -133,6 +143,10 @@ fn bare(value: &Value) -> Option<&Form> {
         Form::Ruled { function, .. } => form(function),
         other => Some(other),
     }
+}
+
+fn ends_in_subject(function: &Form) -> bool {
+    matches!(function, Form::Dyadic(_, _, right) | Form::BoundRight { argument: right, .. } if form(right).is_none())
 }
 
 /// Joins two tines, with a space where they would otherwise read as one token.

@@ -16,7 +16,7 @@ pub fn wants_frame(array: &Array) -> bool {
     match array.rank() {
         0 => false,
         1 if array.is_empty() && has_keys(array) => false,
-        1 => is_nested(array) || (array.kind() == Kind::Char && !array.is_empty() && !has_keys(array)),
+        1 => is_nested(array) || (array.kind() == Kind::Char && !array.is_empty() && !array.layout().has_labels()),
         _ => true,
     }
 }

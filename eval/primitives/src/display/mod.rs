@@ -10,7 +10,7 @@ mod tree;
 
 use std::cell::Cell;
 
-use burin_array::{Array, Context, Kind, Label, Layout, Numerics, Value, is_hidden};
+use burin_array::{Array, Context, Item, Kind, Label, Layout, Numerics, Value, is_hidden};
 use burin_eval_core::{Result, bail};
 use unicode_width::UnicodeWidthStr;
 
@@ -44,9 +44,9 @@ pub fn source(value: &Value, numerics: &Numerics) -> Result<String> {
     Printer::new(&cx, &Style::COMPLETE).source(value.plain())
 }
 
-/// One line of source, with as many items and digits as the style shows.
+/// One line of source with every digit, and as many items as the style shows.
 pub fn line(value: &Value, style: &Style, cx: &Context) -> Result<String> {
-    Printer::new(cx, style).source(value.plain())
+    Printer::new(cx, &Style { precision: None, ..style.clone() }).source(value.plain())
 }
 
 /// Source that reads back as the same value under any settings.
@@ -164,9 +164,13 @@ impl<'a> Printer<'a> {
 
     /// The positions of an axis that show.
     fn shown(&self, array: &Array, axis: usize) -> Vec<Shown> {
+        self.shown_within(array, axis, self.columns.filter(|_| axis + 1 == array.rank()))
+    }
+
+    /// As [`Self::shown`], with at most `by_width` at each end.
+    fn shown_within(&self, array: &Array, axis: usize, by_width: Option<usize>) -> Vec<Shown> {
         let len = array.shape()[axis];
         let by_size = self.style.limit.filter(|&limit| array.len() > limit).and(self.style.edges);
-        let by_width = self.columns.filter(|_| axis + 1 == array.rank());
         match by_size.into_iter().chain(by_width).min() {
             Some(kept) if len > kept.saturating_mul(2) => {
                 (0..kept).map(Some).chain([None]).chain((len - kept..len).map(Some)).collect()
@@ -178,8 +182,10 @@ impl<'a> Printer<'a> {
     /// The characters of the row that starts at `start`, bare.
     fn characters(&self, array: &Array, start: usize, columns: &[Shown]) -> Result<String> {
         self.spend(columns.len())?;
-        let characters = array.as_slice::<char>().unwrap_or_default();
-        Ok(columns.iter().map(|column| column.map_or('…', |column| characters[start + column])).collect())
+        Ok(columns
+            .iter()
+            .map(|column| column.map_or('…', |column| char::from_value(&array.item(start + column))))
+            .collect())
     }
 
     /// Accounts for text about to be written. Every loop passes through here, so it is also where interrupts are seen.

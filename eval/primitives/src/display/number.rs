@@ -22,7 +22,7 @@ impl Printer<'_> {
             Value::Ratio(x) if !x.is_int() => format!("{}ᵣ{}", x.numerator(), x.denominator()),
             Value::Ratio(x) => x.numerator().to_string(),
             Value::Float(x, of) => float(*x, of.kind),
-            Value::Complex(z, of) if z.im == 0.0 => float(z.re, of.kind),
+            Value::Complex(z, of) if z.im == 0.0 && !self.cx.numerics.static_kinds => float(z.re, of.kind),
             Value::Complex(z, of) => format!("{}ⱼ{}", float(z.re, of.kind), float(z.im, of.kind)),
             other => other.describe(),
         };

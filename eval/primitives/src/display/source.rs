@@ -61,11 +61,13 @@ impl Printer<'_> {
     }
 
     fn write_item(&self, out: &mut String, value: &Value) -> Result<()> {
+        if let Value::Function(function) = value {
+            return self.write(out, &function.as_item(self.source(value)?));
+        }
         let start = out.len();
         self.write_value(out, value)?;
         let is_loose = match value {
             Value::Char(character) => character.is_control(),
-            Value::Function(_) => out[start..].contains(' '),
             Value::Array(array) if array.rank() > 1 => array.is_empty() || has_keys(array),
             Value::Array(array) if self.is_string(array) => !is_quotable(array),
             Value::Array(array) => array.is_empty() && has_keys(array),
@@ -122,12 +124,11 @@ impl Printer<'_> {
     }
 
     fn write_scalar(&self, out: &mut String, item: &Value) -> Result<()> {
-        if !matches!(item, Value::Function(_)) {
+        let Value::Function(function) = item else {
             out.push('⊂');
             return self.write_item(out, item);
-        }
-        let text = self.source(item)?;
-        self.write(out, &if text.chars().count() > 2 { format!("({text})ᵘ") } else { text + "ᵘ" })
+        };
+        self.write(out, &function.as_scalar(self.source(item)?))
     }
 
     fn write_empty(&self, out: &mut String, array: &Array) -> Result<()> {
@@ -219,11 +220,12 @@ impl Printer<'_> {
             return self.write_block(out, array, axis, start);
         }
         let len = array.shape()[axis];
-        match array.as_slice::<char>() {
-            Some(all) if all[start..start + len].iter().all(|&character| can_quote(character)) => {
+        let is_quoted = |at| matches!(array.item(at), Value::Char(character) if can_quote(character));
+        match len {
+            _ if (start..start + len).all(is_quoted) => {
                 self.write(out, &quote(&self.characters(array, start, &self.shown(array, axis))?))
             }
-            _ if len == 1 => self.write_block(out, array, axis, start),
+            1 => self.write_block(out, array, axis, start),
             _ => self.write_row(out, array, start, false),
         }
     }
@@ -231,7 +233,9 @@ impl Printer<'_> {
     /// The items along the last axis. Numbers that share a mark leave it to the caller, unless `mark_each`.
     fn write_row(&self, out: &mut String, array: &Array, start: usize, mark_each: bool) -> Result<()> {
         let keys = array.layout().keys(0).filter(|_| array.rank() == 1);
-        self.write_each(out, &self.shown(array, array.rank() - 1), ' ', |out, at| {
+        // The rows of a matrix share one line here, so cutting each of them to the line's width would gain nothing.
+        let columns = self.shown_within(array, array.rank() - 1, self.columns.filter(|_| array.rank() == 1));
+        self.write_each(out, &columns, ' ', |out, at| {
             if let Some(key) = keys.and_then(|keys| keys.get(at)) {
                 self.write(out, &(quote(&self.key(key)) + ":"))?;
             }

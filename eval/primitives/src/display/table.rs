@@ -16,7 +16,7 @@ pub fn is_table(array: &Array) -> bool {
 impl Printer<'_> {
     /// `corner` goes above the row headings.
     pub(super) fn table(&self, array: &Array, corner: &str) -> Result<String> {
-        let mut planes = Vec::new();
+        let (mut planes, corner) = (Vec::new(), if array.is_empty() { "" } else { corner });
         self.add_planes(&mut planes, array, corner, &[], 0)?;
         Ok(planes.join("\n\n"))
     }
@@ -59,7 +59,8 @@ impl Printer<'_> {
         };
         let mut cells = Vec::new();
         if is_headed(across) {
-            cells.extend(is_headed(down).then(|| corner.into()));
+            // Row headings take up a column even when there are no rows.
+            cells.extend(is_headed(down).then(|| format!("{corner:1}")));
             cells.extend(columns.iter().map(|&column| heading(across, column, "…")));
         }
         for &row in &rows {

@@ -89,7 +89,12 @@ fn text(number: &Value, places: i64) -> Result<String> {
         Value::Int(exact, _) if places >= 0 => exact_places(&Ratio::from(*exact), digits),
         _ if x.is_nan() => "NaN".into(),
         _ if x.is_infinite() => if x > 0.0 { "∞" } else { "-∞" }.into(),
-        _ if places < 0 => blank_noise(&format!("{x:.*e}", digits - 1)).replace('e', "ₑ"),
+        _ if places < 0 => {
+            // Moving one float outwards makes an exact half round away from zero, and is too small to change another.
+            let is_half = digits < FLOAT_DIGITS && format!("{x:e}") == format!("{x:.digits$e}") && x != 0.0;
+            let x = if is_half { x.abs().next_up().min(f64::MAX).copysign(x) } else { x };
+            blank_noise(&format!("{x:.*e}", digits - 1)).replace('e', "ₑ")
+        }
         _ => {
             // A half rounds away from zero, as people round, where the standard library would round it to even.
             let scale = 10_f64.powi(places as i32);
@@ -102,9 +107,10 @@ fn text(number: &Value, places: i64) -> Result<String> {
 
 fn exact_places(number: &Ratio, places: usize) -> String {
     let scaled = (number.clone().abs() * UBig::from(10_u8).pow(places)).round().to_string();
+    let sign = if number.is_negative() && scaled != "0" { "-" } else { "" };
     let digits = "0".repeat((places + 1).saturating_sub(scaled.len())) + &scaled;
     let (whole, fraction) = digits.split_at(digits.len() - places);
-    format!("{}{whole}{}{fraction}", if number.is_negative() { "-" } else { "" }, if places > 0 { "." } else { "" })
+    format!("{sign}{whole}{}{fraction}", if places > 0 { "." } else { "" })
 }
 
 /// Replaces the digits that a float doesn't hold.

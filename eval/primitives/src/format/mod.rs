@@ -30,8 +30,13 @@ fn format(printer: &Printer<'_>, value: &Value) -> Result<Value> {
         atom => return Ok(atom_text(printer, atom)?.as_str().into()),
     };
     match array.shape() {
-        [_] if has_keys(array) => Ok(printer.source(value)?.as_str().into()),
-        _ if has_keys(array) => planes(&[], &[printer.whole(value)?]),
+        [_] if has_keys(array) || (array.layout().has_names() && !printer.shared_mark(array).is_empty()) => {
+            Ok(printer.source(value)?.as_str().into())
+        }
+        _ if has_keys(array) => match printer.whole(value)? {
+            lines if lines.contains('\n') => planes(&[], &[lines]),
+            line => Ok(line.as_str().into()),
+        },
         _ if array.kind() == Kind::Char => Ok(value.clone()),
         _ if array.is_empty() && is_nested(array) => Ok("".into()),
         [frame @ .., columns] if array.is_empty() => {
@@ -76,6 +81,8 @@ struct Holds {
     arrays: bool,
     /// Anything but characters and functions.
     spaced: bool,
+    /// The widths of its widest atom and of its widest array.
+    widest: [usize; 2],
 }
 
 fn mixture(printer: &Printer<'_>, array: &Array) -> Result<Value> {
@@ -87,7 +94,7 @@ fn mixture(printer: &Printer<'_>, array: &Array) -> Result<Value> {
         columns[at].spaced |= is_number(&item) || !item.is_atom();
     }
     let (mut blocks, mut is_line) = (limits::allocate(array.len())?, array.rank() < 2);
-    for (item, column) in array.items().zip(columns.iter().cycle()) {
+    for (item, at) in array.items().zip((0..width).cycle()) {
         let text = if item.is_atom() {
             atom_text(printer, &item)?
         } else {
@@ -95,14 +102,19 @@ fn mixture(printer: &Printer<'_>, array: &Array) -> Result<Value> {
             is_line &= formatted.rank() < 2;
             lines(printer, &formatted)?
         };
+        let column = &mut columns[at];
+        let widest = &mut column.widest[usize::from(!item.is_atom())];
+        *widest = Measure::Characters.widest(&text).max(*widest);
         let align = if column.numbers { Align::Right } else { Align::Left };
         blocks.push(Block::new(text, if is_number(&item) { Align::Point } else { align }));
     }
+    // An array needs a space on each side, but among wider numbers it has one on its left already.
+    let pads_left = |column: &Holds| column.arrays && !(column.numbers && column.widest[0] > column.widest[1]);
     let between = |pair: &[Holds]| match (pair[0].spaced, pair[1].spaced) {
-        (true, true) => 1 + usize::from(pair[0].arrays || pair[1].arrays),
+        (true, true) => 1 + usize::from(pair[0].arrays || pads_left(&pair[1])),
         (left, right) => usize::from(left || right),
     };
-    let (first, last) = (usize::from(columns[0].arrays), usize::from(columns[width - 1].arrays));
+    let (first, last) = (usize::from(pads_left(&columns[0])), usize::from(columns[width - 1].arrays));
     let gaps: Vec<usize> = [first].into_iter().chain(columns.windows(2).map(between)).chain([last]).collect();
     let rows = printer.lay_out(&blocks, &gaps, Measure::Characters)?;
     let texts: Vec<String> = rows.chunks(height).map(|rows| rows.join("\n")).collect();
