@@ -35,7 +35,7 @@ pub fn inner(cx: &Context, f: Primitive, g: Primitive, x: &Value, y: &Value) -> 
         plan.read(y, Walk::new([(rows, 0), (len, stride(y_axis.len, columns)), (columns, 1)].into_iter()))?;
     if (f, g) == (Primitive::Plus, Primitive::Times) && x_len == y_axis.len && layout.count() > 1 {
         let kind = Dyad::Multiply.domain(left.of, right.of, &cx.numerics).kind;
-        let size = |term: &mut Term| <[i128; 2]>::from(plan.measure(term)).map(i128::abs).into_iter().max();
+        let mut size = |term: &mut Term| <[i128; 2]>::from(plan.measure(term)).map(i128::abs).into_iter().max();
         match kind {
             Kind::F32 => return Some(multiply::<f32>(cx, x, y, columns, layout)),
             Kind::F64 => return Some(multiply::<f64>(cx, x, y, columns, layout)),

@@ -21,7 +21,7 @@ pub(super) trait Ordered: Element + PartialOrd {
 }
 
 /// Conversion by way of the widest integer or float, which the compiler shortens.
-pub(super) trait Number: Element {
+pub trait Number: Element {
     fn from_integer(value: i64) -> Self;
     fn from_real(value: f64) -> Self;
     fn cast<T: Number>(self) -> T;

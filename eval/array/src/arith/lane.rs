@@ -6,7 +6,7 @@ use crate::data::narrowest;
 use crate::{Complex, Data, Item, Kind};
 
 /// A type that a lane holds.
-pub(super) trait Element: Item + Copy + Default + Send + Sync {
+pub trait Element: Item + Copy + Default + Send + Sync {
     fn erase(items: &mut [Self]) -> SliceMut<'_>;
     fn block(items: Vec<Self>) -> Block;
 
@@ -28,7 +28,7 @@ macro_rules! lanes {
         pub enum SliceMut<'a> { $($lane(&'a mut [$type])),* }
 
         /// The items that one step has computed.
-        pub(super) enum Block { $($lane(Vec<$type>)),* }
+        pub enum Block { $($lane(Vec<$type>)),* }
 
         impl Lane {
             /// The bytes in one item.

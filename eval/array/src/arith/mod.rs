@@ -13,6 +13,6 @@ mod walk;
 
 pub use folding::{Along, Fold};
 pub use graph::{Binary, Constant, Graph, Op, Reg, Routine, Step, Unary};
-pub use kernels::extremes;
+pub use kernels::{Number, extremes};
 pub use lane::{Lane, Slice, SliceMut};
 pub use walk::Walk;

@@ -50,7 +50,9 @@ fn approximate_monad(numerics: &Numerics, f: Monad, y: &Value) -> Value {
         Monad::Floor | Monad::Ceiling | Monad::Sign if !numerics.static_kinds => {
             Value::Int(result as i64, Type { kind: Kind::Int, ..of })
         }
-        _ if result.is_nan() && !z.re.is_nan() => beyond_reals(complex::monad(f, tolerant)(z), of, numerics),
+        _ if result.is_nan() && !z.re.is_nan() && f != Monad::Factorial => {
+            beyond_reals(complex::monad(f, tolerant)(z), of, numerics)
+        }
         _ => Value::float(result, of),
     }
 }

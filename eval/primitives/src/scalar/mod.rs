@@ -23,7 +23,7 @@ pub use convert::Conversion;
 pub(crate) use convert::saturated;
 pub(crate) use function::{Comparison, Dyad, Monad, float_type};
 pub(crate) use inverse::invert;
-pub(crate) use pervade::{dyad, dyad_with, monad};
+pub(crate) use pervade::{dyad, dyad_with, line_up, monad};
 pub(crate) use plan::{Plan, Term, settle};
 
 /// The commonest dyads on two ordinary integers or 64-bit floats. None means that the full call is needed.

@@ -83,11 +83,12 @@ impl Pervader<'_> {
         if !self.is_sample
             && let Some(term) = plan.read(&y, Walk::default()).and_then(|y| plan.monad(f, y))
         {
+            let root = plan.root(&term);
             if plan.is_sure() {
                 drop(y);
-                return plan.store_surely(term, layout);
+                return plan.store_surely(root, term.of.kind, layout);
             }
-            if let Some(result) = plan.store(term, &layout)? {
+            if let Some(result) = plan.store(root, term.of.kind, &layout)? {
                 return Ok(result);
             }
         }
@@ -116,12 +117,13 @@ impl Pervader<'_> {
                 plan.dyad(f, x, y)
             })()
         {
+            let root = plan.root(&term);
             // With the arguments gone, the plan may find that it alone holds their items, and overwrite them.
             if plan.is_sure() {
                 drop((x, y));
-                return plan.store_surely(term, layout);
+                return plan.store_surely(root, term.of.kind, layout);
             }
-            if let Some(result) = plan.store(term, &layout)? {
+            if let Some(result) = plan.store(root, term.of.kind, &layout)? {
                 return Ok(result);
             }
         }

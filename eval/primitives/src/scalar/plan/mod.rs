@@ -17,6 +17,8 @@ use super::function::{limits as limits_of, width};
 pub struct Plan<'a> {
     pub cx: &'a Context,
     pub graph: Graph,
+    /// The ranges found for arguments.
+    measured: Vec<(Reg, (i64, i64))>,
 }
 
 /// An argument or a result.
@@ -41,7 +43,7 @@ const WORTH_MEASURING: usize = 512;
 impl<'a> Plan<'a> {
     #[inline]
     pub fn new(cx: &'a Context) -> Self {
-        Self { cx, graph: Graph::default() }
+        Self { cx, graph: Graph::default(), measured: Vec::new() }
     }
 
     #[inline]
@@ -78,17 +80,15 @@ impl<'a> Plan<'a> {
     }
 
     /// Runs the plan. None if a guard failed.
-    pub fn store(mut self, term: Term, layout: &Layout) -> Result<Option<Value>> {
-        let root = self.root(&term);
+    pub fn store(self, root: Reg, kind: Kind, layout: &Layout) -> Result<Option<Value>> {
         let data = self.graph.map(self.cx, root, layout.count())?;
-        data.map(|data| settle(self.cx, layout.clone(), term.of.kind, data)).transpose()
+        data.map(|data| settle(self.cx, layout.clone(), kind, data)).transpose()
     }
 
     #[inline]
-    pub fn store_surely(mut self, term: Term, layout: Layout) -> Result<Value> {
-        let root = self.root(&term);
+    pub fn store_surely(self, root: Reg, kind: Kind, layout: Layout) -> Result<Value> {
         let data = self.graph.map(self.cx, root, layout.count())?.expect("the graph has no guard");
-        settle(self.cx, layout, term.of.kind, data)
+        settle(self.cx, layout, kind, data)
     }
 
     /// The term in the lane that stores it.
@@ -160,14 +160,16 @@ impl<'a> Plan<'a> {
     }
 
     /// Narrows the range of an argument to that of its items, so that results can stay in narrow lanes.
-    pub fn measure(&self, term: &mut Term) -> (i128, i128) {
-        if let (Place::Step(step), Kind::Int) = (&term.place, term.of.kind)
-            && let Some(data) = self.graph.input(*step)
+    pub fn measure(&mut self, term: &mut Term) -> (i128, i128) {
+        let (&Place::Step(step), Kind::Int) = (&term.place, term.of.kind) else { return term.wide_range() };
+        if let Some(&(_, range)) = self.measured.iter().find(|(measured, _)| *measured == step) {
+            term.range = range;
+        } else if let Some(data) = self.graph.input(step)
             && data.len() >= WORTH_MEASURING
-            && data.bounds() == Some(term.range)
             && let Ok(Some(range)) = extremes(self.cx, data)
         {
             term.range = range;
+            self.measured.push((step, range));
         }
         term.wide_range()
     }

@@ -1,0 +1,3 @@
+//! Laws that hold between the routes to one result.
+
+mod routes;
