@@ -223,6 +223,10 @@ pub struct Scope {
     pub assigned: Vec<Name>,
     /// Every name that it or an inner dfn mentions.
     pub mentioned: Vec<Name>,
+    /// The names that it or an inner dfn may update in an outer frame.
+    pub updated: Vec<Name>,
+    /// The names that its inner dfns, error handlers and `.(…)` scopes may update, at times that the text doesn't show.
+    pub updated_inside: Vec<Name>,
     /// What its inner dfns, error handlers and `.(…)` scopes mention, which must stay in the frame after a last use.
     pub shared: Vec<Variable>,
     /// Whether it or an inner dfn mentions `⍎`, or a system function that takes names or code as text.
@@ -278,6 +282,10 @@ impl Statement {
 }
 
 impl Variable {
+    pub fn name(&self) -> Option<&Name> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+
     /// How it is written.
     pub fn text(&self) -> &str {
         match self {

@@ -14,7 +14,7 @@ use burin_glyphs::bpl::{Operator, Primitive, System};
 use burin_syntax_bpl::Fault;
 use burin_syntax_core::TextRange;
 
-use crate::hir::{Dfn, Expression, Joiner, Literal, Mark, Name, Variable};
+use crate::hir::{Dfn, DfnKind, Expression, Joiner, Literal, Mark, Name, Variable};
 
 /// The index of the step that yields a value.
 pub type Value = usize;
@@ -42,6 +42,25 @@ pub enum Category {
     DyadicOperator,
     /// `⍺` in a call with one argument. No later step uses its value.
     Absent,
+}
+
+impl Category {
+    pub fn of_operator(operator: Operator) -> Self {
+        match operator.record().category {
+            burin_glyphs::Category::DyadicOperator => Self::DyadicOperator,
+            _ => Self::MonadicOperator,
+        }
+    }
+}
+
+impl From<DfnKind> for Category {
+    fn from(kind: DfnKind) -> Self {
+        match kind {
+            DfnKind::Function => Self::Function,
+            DfnKind::MonadicOperator => Self::MonadicOperator,
+            DfnKind::DyadicOperator => Self::DyadicOperator,
+        }
+    }
 }
 
 /// A bound expression.
@@ -291,6 +310,14 @@ impl Selector {
 }
 
 impl Target {
+    /// Each variable that it writes.
+    pub fn variables(&self) -> Vec<&Variable> {
+        match self {
+            Self::Pattern(pattern) => pattern.variables().into_iter().map(|(variable, _)| variable).collect(),
+            Self::Path { variable, .. } | Self::Selection { variable, .. } => vec![variable],
+        }
+    }
+
     fn operands(&self) -> Vec<Value> {
         match self {
             Self::Pattern(_) => vec![],

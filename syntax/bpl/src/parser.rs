@@ -112,7 +112,7 @@ impl Parser<'_> {
     }
 
     fn primary(&mut self, end: usize) {
-        let after = self.primary_end(end);
+        let after = self.primary_end(self.at, end);
         match self.kind(self.at) {
             kind if kind.is_opener() => self.nested(after, Self::group),
             _ if after > self.at + 1 => self.node(Strand, |p| p.bump_to(after)),
@@ -124,14 +124,14 @@ impl Parser<'_> {
         }
     }
 
-    /// Where the token, group or literal strand that starts here ends.
-    fn primary_end(&self, end: usize) -> usize {
+    /// Where the token, group or literal strand that starts at `first` ends.
+    fn primary_end(&self, first: usize, end: usize) -> usize {
         let is_member_mark = |p: &Self, at| match p.kind(at) {
             ConversionMark => matches!(p.text(at - 1), "$n" | "$m"),
             kind => kind == Superscript,
         };
         let after_marks = |member: usize| self.find_from(member + 1, end, |p, at| !is_member_mark(p, at));
-        let mut last = self.at;
+        let mut last = first;
         while self.kind(last).is_literal() {
             let space = after_marks(last);
             let is_spaced = self.kind_before(space, end) == Some(Whitespace);
@@ -140,7 +140,7 @@ impl Parser<'_> {
             }
             last = space + 1;
         }
-        if last == self.at { self.groups.after(last) } else { after_marks(last) }
+        if last == first { self.groups.after(last) } else { after_marks(last) }
     }
 
     fn postfix(&mut self, end: usize, may_join: bool) {
@@ -258,10 +258,12 @@ impl Parser<'_> {
 
     fn item(&mut self, end: usize) {
         self.node(Item, |p| {
-            let (first, key_end) = (p.at, p.primary_end(end));
+            let (first, key_end) = (p.at, p.primary_end(p.at, end));
             let colon = p.find_from(key_end, end, |p, at| !p.kind(at).is_trivia());
             let is_colon = p.kind_before(colon, end) == Some(Primitive) && token::first_glyph(p.text(colon)) == ':';
-            if is_colon && p.kind(first).may_be_subject() {
+            // In `"k":f x` the colon is inside a run, which makes a record for the rest of the item to use.
+            let is_own_run = colon > key_end && p.kind_before(colon + 1, end).is_none_or(SyntaxKind::is_trivia);
+            if is_colon && p.kind(first).may_be_subject() && (is_own_run || p.is_one_run(end)) {
                 p.node(Key, |p| {
                     p.term(key_end, None);
                     p.bump_to(colon + 1);
@@ -271,6 +273,14 @@ impl Parser<'_> {
                 p.error(colon, "this key needs a value touching its `:`; only a name can stand alone, as in `[n:]`");
             }
         });
+    }
+
+    fn is_one_run(&self, end: usize) -> bool {
+        let mut at = self.at;
+        while at < end && (!self.kind(at).is_trivia() || self.joins_subscripts(at, end)) {
+            at = self.primary_end(at, end);
+        }
+        at >= end
     }
 
     fn bodies(&mut self, end: usize) {

@@ -2,13 +2,13 @@
 
 use burin_glyphs::bpl::Operator;
 use burin_syntax_bpl::Fault;
-use burin_syntax_core::TextRange;
 
 use super::reduce::{Entity, Level, Role};
 use super::term::{fields, fixed_category};
 use super::{Binder, Binding, Runs};
 use crate::hir::*;
-use crate::step::{Category, Op, Pattern, Rule, Shyness, Target};
+use crate::step::{Category, Op, Rule, Shyness, Target};
+use crate::targets::{is_writable, pattern, selected};
 
 /// The terms before an arrow, by the part that they play.
 struct Parts<'e> {
@@ -160,10 +160,6 @@ impl Binder<'_> {
     }
 }
 
-fn is_writable(variable: &Variable) -> bool {
-    matches!(variable, Variable::Name(_) | Variable::Omega)
-}
-
 /// The function and rule in `f⁻¹←` or `f∂←`.
 fn rule(target: &[Term]) -> Option<(&Name, Rule)> {
     match target {
@@ -173,38 +169,6 @@ fn rule(target: &[Term]) -> Option<(&Name, Rule)> {
         }
         [function, operator] if operator.bare() == Some(&Primary::Operator(Operator::Partial)) => {
             Some((function.name()?, Rule::Derivative))
-        }
-        _ => None,
-    }
-}
-
-/// The variable at the right-hand end of a selection.
-fn selected(term: &Term) -> Option<(&Variable, TextRange)> {
-    match &term.primary {
-        Primary::Variable(variable) if is_writable(variable) => Some((variable, term.range)),
-        Primary::Group(inner) if inner.assignment.is_none() => selected(inner.runs.last()?.terms.last()?),
-        _ => None,
-    }
-}
-
-/// Reads a term as a name or a list of names.
-pub(crate) fn pattern(term: &Term) -> Option<Pattern> {
-    let inner = |expression: &Expression| pattern(expression.term()?);
-    match term.bare()? {
-        Primary::Variable(variable) if is_writable(variable) => Some(Pattern::Variable(variable.clone(), term.range)),
-        Primary::Group(expression) => inner(expression),
-        Primary::Literal(Literal::Empty(None)) => Some(Pattern::Positions(Vec::new())),
-        Primary::List(items) if items.iter().all(|item| item.key.is_none()) => {
-            items.iter().map(|item| inner(&item.value)).collect::<Option<_>>().map(Pattern::Positions)
-        }
-        Primary::List(items) => {
-            let entry = |item: &Item| match item.key.as_ref()?.term()?.bare()? {
-                Primary::Variable(Variable::Name(key)) | Primary::Literal(Literal::String(key)) => {
-                    Some((key.clone(), inner(&item.value)?))
-                }
-                _ => None,
-            };
-            items.iter().map(entry).collect::<Option<_>>().map(Pattern::Keys)
         }
         _ => None,
     }

@@ -10,7 +10,6 @@ mod assign;
 mod reduce;
 mod term;
 
-pub(crate) use assign::pattern;
 use burin_syntax_bpl::Fault;
 use burin_syntax_core::{MAX_DEPTH, TextRange};
 use reduce::{Entity, Level, Role};

@@ -14,15 +14,8 @@ pub(super) fn fixed_category(primary: &Primary) -> Option<Category> {
     Some(match primary {
         Primary::Variable(_) | Primary::Group(_) | Primary::PreviousRun => return None,
         Primary::Primitive(_) | Primary::System(_) | Primary::UnknownSystem(_) => Category::Function,
-        Primary::Operator(operator) => match operator.record().category {
-            burin_glyphs::Category::DyadicOperator => Category::DyadicOperator,
-            _ => Category::MonadicOperator,
-        },
-        Primary::Dfn(dfn) => match dfn.kind {
-            DfnKind::Function => Category::Function,
-            DfnKind::MonadicOperator => Category::MonadicOperator,
-            DfnKind::DyadicOperator => Category::DyadicOperator,
-        },
+        Primary::Operator(operator) => Category::of_operator(*operator),
+        Primary::Dfn(dfn) => dfn.kind.into(),
         _ => Category::Subject,
     })
 }

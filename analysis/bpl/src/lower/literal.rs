@@ -82,7 +82,7 @@ pub(super) fn attach(term: &mut Term, postfix: Postfix) {
 }
 
 /// Whether a term holds only literals, at any depth.
-pub(super) fn is_constant(term: &Term) -> bool {
+pub(crate) fn is_constant(term: &Term) -> bool {
     let expression = |it: &Expression| it.term().is_some_and(is_constant);
     let items = |items: &[Item]| items.iter().all(|item| item.key.iter().chain([&item.value]).all(expression));
     match term.bare() {

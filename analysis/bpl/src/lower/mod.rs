@@ -10,6 +10,7 @@ use burin_syntax_bpl::{Options, SyntaxKind, SyntaxToken, ast, token};
 use burin_syntax_core::{TextRange, TextSize};
 
 use crate::hir::*;
+pub(crate) use literal::is_constant;
 
 pub fn lower(text: &str, options: Options) -> Program {
     let parse = burin_syntax_bpl::parse(text, options);
@@ -19,17 +20,8 @@ pub fn lower(text: &str, options: Options) -> Program {
         TopLevel { offset, expression: Arc::new(lowering.expression(&statement)) }
     };
     let statements: Vec<_> = parse.root().statements().map(top_level).collect();
-    let header = statements.iter().take_while(|it| header_settings(&it.expression).is_some()).count();
+    let header = statements.iter().take_while(|it| crate::header::settings(&it.expression).is_some()).count();
     Program { statements, header, errors: parse.errors }
-}
-
-/// The entries of the record, if the statement is `•prefs` of a literal one.
-pub(crate) fn header_settings(statement: &Expression) -> Option<&[Item]> {
-    let mut terms = statement.runs.iter().flat_map(|run| &run.terms);
-    let (Primary::System(system), record) = (terms.next()?.bare()?, terms.next()?) else { return None };
-    let Primary::List(items) = record.bare()? else { return None };
-    let is_whole = terms.next().is_none() && statement.assignment.is_none();
-    (is_whole && system.name() == "prefs" && literal::is_constant(record)).then_some(items)
 }
 
 struct Lowering<'a> {
@@ -44,12 +36,10 @@ impl Lowering<'_> {
         let mut runs: Vec<_> = node.runs().map(|run| self.run(&run)).filter(|run| !run.terms.is_empty()).collect();
         let assignment = node.assignment().map(|assignment| {
             let arrow = assignment.arrow().text_range() - self.offset;
-            if let Some(target) = runs.last().and_then(|run| run.terms.last()) {
-                self.scopes.assign(target);
-            }
             if runs.last().is_none_or(|last| last.range.end() < arrow.start()) {
                 runs.push(Run { terms: Vec::new(), range: TextRange::empty(arrow.start()) });
             }
+            self.scopes.assign(&runs);
             Box::new(Assignment { arrow, value: assignment.value().map(|value| self.expression(&value)) })
         });
         runs.shrink_to_fit();

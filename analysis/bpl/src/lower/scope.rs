@@ -6,6 +6,7 @@ use burin_glyphs::Effect;
 use burin_glyphs::bpl::Primitive;
 
 use crate::hir::*;
+use crate::targets;
 
 /// The dfns that enclose the code being lowered, innermost last.
 #[derive(Default)]
@@ -15,6 +16,8 @@ pub(super) struct Scopes(Vec<Gathered>);
 struct Gathered {
     assigned: BTreeSet<Name>,
     mentioned: BTreeSet<Variable>,
+    updated: BTreeSet<Name>,
+    updated_inside: BTreeSet<Name>,
     shared: BTreeSet<Variable>,
     is_sharing: bool,
     reads_by_text: bool,
@@ -34,15 +37,17 @@ impl Scopes {
         } else {
             DfnKind::Function
         };
-        let name = |variable| if let Variable::Name(name) = variable { Some(name) } else { None };
-        let mentioned: Vec<_> = own.mentioned.into_iter().filter_map(name).collect();
+        let mentioned: Vec<_> = own.mentioned.iter().filter_map(Variable::name).cloned().collect();
         if let Some(outer) = self.0.last_mut() {
             outer.mentioned.extend(mentioned.iter().cloned().map(Variable::Name));
             outer.shared.extend(mentioned.iter().cloned().map(Variable::Name));
+            outer.updated.extend(own.updated.iter().cloned());
+            outer.updated_inside.extend(own.updated.iter().cloned());
             outer.reads_by_text |= own.reads_by_text;
         }
         let (assigned, shared) = (Vec::from_iter(own.assigned), Vec::from_iter(own.shared));
-        (kind, Scope { assigned, mentioned, shared, reads_by_text: own.reads_by_text })
+        let (updated, updated_inside) = (Vec::from_iter(own.updated), Vec::from_iter(own.updated_inside));
+        (kind, Scope { assigned, mentioned, updated, updated_inside, shared, reads_by_text: own.reads_by_text })
     }
 
     /// Sets whether what is mentioned from now on is shared, and returns the previous setting.
@@ -68,16 +73,14 @@ impl Scopes {
         }
     }
 
-    /// Notes the term before an arrow.
-    pub fn assign(&mut self, target: &Term) {
-        if let Some(own) = self.0.last_mut()
-            && let Some(pattern) = crate::bind::pattern(target)
-        {
-            for (variable, _) in pattern.variables() {
-                if let Variable::Name(name) = variable {
-                    own.assigned.insert(name.clone());
-                }
-            }
+    /// Notes the runs before an arrow.
+    pub fn assign(&mut self, runs: &[Run]) {
+        let Some(own) = self.0.last_mut() else { return };
+        own.assigned.extend(targets::assigned(runs).into_iter().map(|(name, _)| name));
+        let updated = targets::updated(runs);
+        if own.is_sharing {
+            own.updated_inside.extend(updated.iter().cloned());
         }
+        own.updated.extend(updated);
     }
 }
