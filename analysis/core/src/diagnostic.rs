@@ -82,11 +82,11 @@ impl Severity {
     }
 }
 
-impl Fix {
-    /// The text with the edits made.
-    pub fn apply(&self, text: &str) -> String {
+impl Edit {
+    /// The text after edits that are in source order.
+    pub fn apply(text: &str, edits: &[Self]) -> String {
         let mut fixed = text.to_owned();
-        for edit in self.edits.iter().rev() {
+        for edit in edits.iter().rev() {
             fixed.replace_range(std::ops::Range::<usize>::from(edit.range), &edit.text);
         }
         fixed
