@@ -118,7 +118,7 @@ impl Interpreter {
         let mut results = Vec::with_capacity(array.size());
         for at in 0..array.size() {
             let item = track::item(array, at, &self.cx.numerics);
-            let is_function = category(&item) != Category::Subject;
+            let is_function = category(&item) == Category::Function;
             results.push(if is_function { self.apply(&item, x.clone(), y.clone())?.or_empty(self)? } else { item });
         }
         if array.rank() == 0 { Ok(results.swap_remove(0)) } else { track::assemble(array.layout(), results) }

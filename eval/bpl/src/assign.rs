@@ -68,9 +68,11 @@ impl Interpreter {
 
     /// `f⁻¹←rule` or `f∂←rule`.
     pub(crate) fn attach(&mut self, place: Place, rule: Rule, value: Value) -> Result<()> {
-        let f = self.variable(place)?;
-        if category(&f) != Category::Function || category(&value) != Category::Function {
-            bail!(Domain, "a rule must be a function, and can be attached only to a function");
+        let Some(f) = self.names.get(place).filter(|f| category(f) == Category::Function) else {
+            bail!(Syntax, "a rule can be attached only to a name that holds a function")
+        };
+        if category(&value) != Category::Function {
+            return Err(value.unsuitable("a rule", "a function"));
         }
         let ruled = if rule == Rule::Inverse { with_inverse(f, value) } else { with_derivative(f, value) };
         self.store(place, &[], ruled?, Write::Replace)
@@ -88,12 +90,14 @@ impl Interpreter {
         match pattern {
             Pattern::Variable(..) => values.push(value),
             Pattern::Positions(patterns) => {
-                let is_single = value.rank() <= 1 && value.size() == 1;
+                let is_single = value.size() == 1 && (value.rank() <= 1 || patterns.len() > 1);
                 if !is_single && value.tally() != patterns.len() {
                     bail!(Length, "{} names can't share {}", patterns.len(), value.describe());
                 }
                 for (at, pattern) in patterns.iter().enumerate() {
-                    self.take_apart(pattern, track::major(&value, if is_single { 0 } else { at }, numerics)?, values)?;
+                    let part =
+                        if is_single { track::item(&value, 0, numerics) } else { track::major(&value, at, numerics)? };
+                    self.take_apart(pattern, part, values)?;
                 }
             }
             Pattern::Keys(patterns) => {

@@ -1,7 +1,9 @@
 //! The arrays that strands and brackets build.
 
-use burin_array::{Array, Axis, Keys, Kind, Label, Layout, Numerics, Value, repeated_key};
+use burin_array::{Array, Axis, Context, Keys, Label, Layout, Value, repeated_key};
 use burin_eval_core::{Result, bail};
+use burin_glyphs::bpl::Primitive;
+use burin_primitives::{Options, call};
 
 use crate::track;
 
@@ -14,7 +16,8 @@ pub fn cells(rows: Vec<Value>) -> Result<Value> {
 }
 
 /// A list whose items may have keys. Several keys in one entry take one item each from its value.
-pub fn entries(entries: Vec<(Option<Value>, Value)>, numerics: &Numerics) -> Result<Value> {
+pub fn entries(entries: Vec<(Option<Value>, Value)>, cx: &Context) -> Result<Value> {
+    let numerics = &cx.numerics;
     if entries.is_empty() {
         return Ok(Array::empty(Layout::vector(0), Value::zero(numerics.default_float()))?.into());
     }
@@ -24,12 +27,14 @@ pub fn entries(entries: Vec<(Option<Value>, Value)>, numerics: &Numerics) -> Res
     let (mut keys, mut items) = (Vec::new(), Vec::new());
     for (key, value) in entries {
         match key.as_ref().map(Value::plain) {
-            Some(several) if several.rank() == 1 && several.kind() != Kind::Char => {
-                check_one_each(several, &value)?;
-                for at in 0..several.size() {
-                    keys.push(Some(label(&several.item(at))?));
-                    items.push(track::item(&value, at, numerics));
+            Some(several) if several.rank() > 0 && !several.is_text() && several.size() != 1 => {
+                let attach = |value| call(cx, Primitive::Colon, Some(several.clone()), value, &Options::default());
+                let keyed = track::rearrange_one(value, &attach)?;
+                if keyed.rank() != 1 {
+                    bail!(Rank, "an entry with several keys must make a vector, not {}", keyed.describe());
                 }
+                keys.extend((0..keyed.size()).map(|at| keyed.layout().keys(0).and_then(|keys| keys.get(at).cloned())));
+                items.extend((0..keyed.size()).map(|at| track::item(&keyed, at, numerics)));
             }
             key => {
                 keys.push(key.map(label).transpose()?);
@@ -40,16 +45,6 @@ pub fn entries(entries: Vec<(Option<Value>, Value)>, numerics: &Numerics) -> Res
     track::place(&Axis::keyed(Keys::new(keys).map_err(repeated_key)?).into(), items)
 }
 
-fn check_one_each(keys: &Value, value: &Value) -> Result<()> {
-    keys.items().try_for_each(|key| label(&key).map(drop))?;
-    let count = keys.size();
-    match value.shape() {
-        [len] if *len == count => Ok(()),
-        [_] => bail!(Length, "{count} keys need as many items, not {}", value.describe()),
-        _ => bail!(Rank, "{count} keys need a vector of as many items, not {}", value.describe()),
-    }
-}
-
 fn label(key: &Value) -> Result<Label> {
-    Ok(key.text("a key")?.into())
+    Ok(if key.is_text() { key.clone() } else { key.item(0) }.text("a key")?.into())
 }

@@ -12,7 +12,7 @@ use crate::function::{Form, category, form, youngest};
 use crate::liveness::{ALWAYS, last_lines};
 use crate::names::{Names, Parent, Place, Symbol};
 use crate::plan::{Cache, Code, Statement};
-use crate::steps::Outcome;
+use crate::steps::{Outcome, Use};
 use crate::system::host::error_kind;
 use crate::{Interpreter, Returned};
 
@@ -83,7 +83,6 @@ impl Interpreter {
             let body = self.enter(call)?;
             match self.run_body(&body)? {
                 Outcome::Done(returned) => return Ok(Returned { shy: returned.shy && may_be_shy, ..returned }),
-                Outcome::Absent => bail!(Value, "the result of this dfn is ⍺, but it was called with one argument"),
                 Outcome::TailCall(next) => call = Call { may_be_shy: may_be_shy && next.may_be_shy, ..next },
             }
             let needed = call.x.iter().chain([&call.f, &call.y]).map(youngest).max().unwrap_or(0);
@@ -129,9 +128,9 @@ impl Interpreter {
                 let of = |expression| Statement { expression, code, cache, line: Some(line) };
                 match statement {
                     hir::Statement::Plain(last) if is_last => {
-                        return self.run_steps(Statement { line: Some(ALWAYS), ..of(last) }, guards.is_empty());
+                        return self.run_steps(Statement { line: Some(ALWAYS), ..of(last) }, final_use(guards));
                     }
-                    hir::Statement::Plain(other) => drop(self.evaluate(of(other))?),
+                    hir::Statement::Plain(other) => drop(self.run_steps(of(other), Use::Ignored)?),
                     hir::Statement::Predicate(condition) => {
                         let holds =
                             self.evaluate(of(condition))?.required().and_then(|it| it.plain().flag("a predicate"));
@@ -148,9 +147,6 @@ impl Interpreter {
                         if self.names.get(ALPHA).is_none() {
                             let value = self.evaluate(of(default))?.required();
                             self.names.set(ALPHA, value.map_err(|error| code.locate(error, default.range))?);
-                        }
-                        if is_last {
-                            return Ok(Outcome::Done(Returned { value: self.names.get(ALPHA), shy: true }));
                         }
                     }
                 }
@@ -170,7 +166,7 @@ impl Interpreter {
             }
             let Some(expression) = handler else { return Ok(Outcome::Done(Returned::NOTHING)) };
             self.names.set(Symbol::CAUGHT_ERROR.into(), caught(&error)?);
-            match self.run_steps(Statement { expression, code: &code, cache, line: None }, guards.is_empty()) {
+            match self.run_steps(Statement { expression, code: &code, cache, line: None }, final_use(&guards)) {
                 Err(next) => error = next,
                 outcome => return outcome,
             }
@@ -179,11 +175,20 @@ impl Interpreter {
     }
 }
 
-/// Refuses a value that can't outlive the frames from `entry` on.
-pub fn check_result(value: &Value, entry: usize) -> Result<()> {
+/// While a guard is on, the frame must stay for its handler.
+fn final_use(guards: &[Guard]) -> Use {
+    if guards.is_empty() { Use::Tail } else { Use::Value }
+}
+
+fn check_result(value: &Value, entry: usize) -> Result<()> {
     if matches!(category(value), Category::MonadicOperator | Category::DyadicOperator) {
         bail!(Syntax, "an operator can't be a result");
     }
+    check_escape(value, entry)
+}
+
+/// Refuses a value that can't outlive the frames from `entry` on.
+pub fn check_escape(value: &Value, entry: usize) -> Result<()> {
     if youngest(value) >= entry {
         bail!(Domain, "a dfn can't leave the call that it was written in");
     }

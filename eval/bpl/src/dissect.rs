@@ -11,7 +11,7 @@ use burin_primitives::display::{self, Tree};
 
 use crate::function::primitive;
 use crate::plan::{Plan, Statement};
-use crate::steps::{Outcome, Run};
+use crate::steps::{Outcome, Run, Use};
 use crate::{Interpreter, Returned};
 
 enum Part {
@@ -29,7 +29,9 @@ impl Interpreter {
             plan = Some(run.plan.clone());
             values.push(this.look(run, at).cloned());
         };
-        let Outcome::Done(returned) = self.run_watched(statement, false, watch)? else { return Ok(Returned::NOTHING) };
+        let Outcome::Done(returned) = self.run_watched(statement, Use::Value, watch)? else {
+            return Ok(Returned::NOTHING);
+        };
         if let Some((plan, result)) = plan.as_ref().and_then(|plan| Some((plan, plan.result?)))
             && !returned.shy
         {

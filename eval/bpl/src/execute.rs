@@ -2,41 +2,41 @@
 
 use std::sync::Arc;
 
-use burin_array::{Cells, Kind, Value};
+use burin_array::{Array, Cells, FILL, Kind, Value};
 use burin_eval_core::{Result, Source, bail};
 
-use crate::dfn::check_result;
+use crate::dfn::check_escape;
 use crate::{Interpreter, Returned, track};
 
 impl Interpreter {
     /// `⍎`.
     pub(crate) fn execute(&mut self, record: Option<Value>, code: Value) -> Result<Returned> {
-        match record {
-            Some(record) => self.in_scope(record, |this| this.execute_each(code.plain())),
-            None => self.execute_each(code.plain()),
-        }
+        self.execute_each(record.as_ref(), code.plain())
     }
 
     /// Runs a string, each row of a character array, or each item of a nested one.
-    fn execute_each(&mut self, code: &Value) -> Result<Returned> {
+    fn execute_each(&mut self, record: Option<&Value>, code: &Value) -> Result<Returned> {
         self.check_progress()?;
         if code.kind() == Kind::Char && code.rank() <= 1 {
-            let source = Source { name: "<execute>".into(), text: code.text("the code")?.into() };
-            return self.run_source(&Arc::new(source), false, false);
+            let source = Arc::new(Source { name: "<execute>".into(), text: code.text("the code")?.into() });
+            let run = |this: &mut Self| this.run_source(&source, false, false);
+            return if let Some(record) = record { self.in_scope(record.clone(), run) } else { run(self) };
         }
-        if code.size() == 0 {
-            return Ok(code.clone().into());
-        }
-        if code.kind() == Kind::Char {
-            let rows = Cells::new(code.clone(), 1);
-            let results = (0..rows.frame.count()).map(|at| self.execute_each(&rows.get(at)?)?.or_empty(self));
-            return Ok(track::assemble(&rows.frame, results.collect::<Result<_>>()?)?.into());
-        }
-        if code.is_atom() || code.kind() != Kind::Mixed {
-            return Err(code.unsuitable("the argument of ⍎", "text"));
-        }
-        let results = code.items().map(|item| self.execute_each(&item)?.or_empty(self));
-        Ok(track::place(code.layout(), results.collect::<Result<_>>()?)?.into())
+        let mut run = |code: Value| self.execute_each(record, &code)?.or_empty(self);
+        let results = match code.kind() {
+            Kind::Char => {
+                let rows = Cells::new(code.clone(), 1);
+                let positions = (0..rows.frame.count()).chain((rows.frame.count() == 0).then_some(FILL));
+                track::assemble(&rows.frame, positions.map(|at| run(rows.get(at)?)).collect::<Result<_>>()?)?
+            }
+            Kind::Mixed if code.size() == 0 => Array::empty(code.layout().clone(), run(code.prototype()?)?)?.into(),
+            Kind::Mixed if !code.is_atom() => {
+                track::place(code.layout(), code.items().map(run).collect::<Result<_>>()?)?
+            }
+            _ if code.size() == 0 => code.clone(),
+            _ => return Err(code.unsuitable("the argument of ⍎", "text")),
+        };
+        Ok(results.into())
     }
 
     /// Runs code in a new frame, where each key of the first axis names its item or major cell.
@@ -53,7 +53,7 @@ impl Interpreter {
         let returned = run(self);
         self.names.leave();
         let returned = returned?;
-        returned.value.iter().try_for_each(|value| check_result(value, entry))?;
+        returned.value.iter().try_for_each(|value| check_escape(value, entry))?;
         Ok(returned)
     }
 }

@@ -14,7 +14,7 @@ use burin_primitives::random::Rng;
 
 use crate::names::Names;
 use crate::plan::{Cache, Code, Statement, error_kind};
-use crate::steps::{Outcome, Register};
+use crate::steps::{Outcome, Register, Use};
 use crate::track::Levels;
 use crate::{Returned, system};
 
@@ -127,11 +127,11 @@ impl Interpreter {
         Ok(last)
     }
 
-    /// Runs a statement that isn't in tail position. An absent `⍺` gives nothing.
+    /// Runs a statement for its value.
     pub(crate) fn evaluate(&mut self, statement: Statement) -> Result<Returned> {
-        match self.run_steps(statement, false)? {
+        match self.run_steps(statement, Use::Value)? {
             Outcome::Done(returned) => Ok(returned),
-            Outcome::Absent | Outcome::TailCall(_) => Ok(Returned::NOTHING),
+            Outcome::TailCall(_) => Ok(Returned::NOTHING),
         }
     }
 
@@ -168,7 +168,7 @@ impl Interpreter {
 
     /// What a name holds, as the running code sees it.
     pub fn get(&self, name: &str) -> Option<Value> {
-        Some(self.names.get(self.names.known(name)?)?.plain().clone())
+        Some(self.names.get_named(name)?.plain().clone())
     }
 
     /// Assigns a name in the current frame.

@@ -5,7 +5,6 @@ use burin_eval_core::{Error, Result, bail, error};
 use burin_glyphs::bpl::{Operator, Primitive};
 use burin_primitives::{Fixed, Options, display, scalar};
 
-use crate::apply::already_bound;
 use crate::function::{Form, as_primitive, form};
 use crate::operators::Fold;
 use crate::operators::axis::{choose, inverts_along_axes};
@@ -53,7 +52,6 @@ impl Interpreter {
             (Form::BoundRight { function, argument }, Fixed::None) => {
                 self.invert(function, Fixed::Right(argument.clone()), y)
             }
-            (Form::BoundLeft { .. } | Form::BoundRight { .. }, _) => Err(already_bound()),
             (Form::Monadic(operator, f), fixed) => self.invert_monadic(*operator, f, fixed, y),
             (Form::Dyadic(operator, f, g), fixed) => self.invert_dyadic(*operator, f, g, fixed, y),
             _ => Err(unknown()),
@@ -75,7 +73,7 @@ impl Interpreter {
             (Operator::TildeDiaeresis, Fixed::None) => match as_primitive(f).map(Primitive::glyph) {
                 Some('+') => self.invert(&crate::function::primitive(Primitive::VeeBar), Fixed::None, y),
                 Some('×') => self.monad(Primitive::Radical, y),
-                Some('⌊' | '⌈' | '⊢' | '⊣') => Ok(y),
+                Some('⌊' | '⌈' | '∧' | '∨' | '⊢' | '⊣') => Ok(y),
                 _ => Err(unknown()),
             },
             (Operator::CircleTimes, fixed @ (Fixed::Left(_) | Fixed::Right(_))) => self.invert_outer(f, fixed, y),
@@ -126,7 +124,7 @@ impl Interpreter {
             (Operator::StarDiaeresis, Fixed::None | Fixed::Left(_)) if g.is_atom() && form(g).is_none() => {
                 self.power(&Form::Inverse(f.clone()).build()?, g, x, y)?.required()
             }
-            (Operator::At, Fixed::None | Fixed::Left(_)) => self.under(&Form::Inverse(f.clone()).build()?, g, x, y),
+            (Operator::At, fixed) => self.under(&solver(f, &fixed)?, g, x, y),
             _ => Err(unknown()),
         }
     }
@@ -159,8 +157,7 @@ impl Interpreter {
             }
             solution.get_or_insert(next);
         }
-        let solution = solution.ok_or_else(unknown)?;
-        Ok(if rest == 0 { track::item(&solution, 0, &self.cx.numerics) } else { solution })
+        solution.ok_or_else(unknown)
     }
 }
 

@@ -131,6 +131,14 @@ impl Names {
         self.symbols.get(name).map(|&symbol| Place { symbol, slot: self.current().slot(symbol) })
     }
 
+    /// As [`Self::get`], by spelling. A name that no code has mentioned can only be a key of a scope.
+    pub fn get_named(&self, name: &str) -> Option<Value> {
+        match self.known(name) {
+            Some(place) => self.get(place),
+            None => self.enclosing().find_map(|(_, frame)| frame.key(name)),
+        }
+    }
+
     /// The value of the nearest binding.
     #[inline]
     pub fn get(&self, place: Place) -> Option<Value> {
@@ -201,10 +209,7 @@ impl Names {
             if frame.extras.contains_key(&symbol) {
                 return (at, Home::Extra);
             }
-            if let Owner::Scope(record) = &frame.owner
-                && let Some(position) = record.layout().keys(0).and_then(|keys| keys.position(self.spelling(symbol)))
-                && let Ok(value) = track::major(record, position, &Numerics::default())
-            {
+            if let Some(value) = frame.key(self.spelling(symbol)) {
                 return (at, Home::Key(value));
             }
         }
@@ -229,6 +234,18 @@ impl Names {
         }
         symbols.retain(|symbol| symbol.0 as usize >= RESERVED.len());
         let mut names: Vec<_> = symbols.into_iter().map(|symbol| self.spelling(symbol).to_string()).collect();
+        for (_, frame) in self.enclosing() {
+            if let Owner::Scope(record) = &frame.owner {
+                names.extend(
+                    record
+                        .layout()
+                        .keys(0)
+                        .into_iter()
+                        .flat_map(|keys| keys.iter().flatten())
+                        .map(|key| key.to_string()),
+                );
+            }
+        }
         names.sort();
         names.dedup();
         names
@@ -328,6 +345,13 @@ impl Names {
 }
 
 impl Frame {
+    /// What a key names, if this is a scope that has it.
+    #[inline]
+    fn key(&self, name: &str) -> Option<Value> {
+        let Owner::Scope(record) = &self.owner else { return None };
+        track::major(record, record.layout().keys(0)?.position(name)?, &Numerics::default()).ok()
+    }
+
     #[inline]
     fn slot(&self, symbol: Symbol) -> Option<u32> {
         let Owner::Call(body) = &self.owner else { return None };

@@ -29,10 +29,17 @@ pub enum Register {
     Path(Box<(Place, Path)>),
 }
 
+/// What becomes of a statement's value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Ignored,
+    Value,
+    /// It is a dfn's result, so a last call of a dfn is left for the caller to make.
+    Tail,
+}
+
 pub enum Outcome {
     Done(Returned),
-    /// The statement is an absent `⍺`.
-    Absent,
     TailCall(Call),
 }
 
@@ -47,9 +54,8 @@ pub struct Run<'a> {
 }
 
 impl Interpreter {
-    /// In tail position, a last call of a dfn is left for the caller to make.
-    pub(crate) fn run_steps(&mut self, statement: Statement, tail: bool) -> Result<Outcome> {
-        self.run_watched(statement, tail, |_, _, _| {})
+    pub(crate) fn run_steps(&mut self, statement: Statement, usage: Use) -> Result<Outcome> {
+        self.run_watched(statement, usage, |_, _, _| {})
     }
 
     /// Runs a statement, calling `watch` after each step.
@@ -57,12 +63,12 @@ impl Interpreter {
     pub(crate) fn run_watched(
         &mut self,
         statement: Statement,
-        tail: bool,
+        usage: Use,
         watch: impl FnMut(&Self, &Run, usize),
     ) -> Result<Outcome> {
         let (plan, base, levels) = (self.plan(statement), self.registers.len(), self.levels.len());
         let mut run = Run { plan, code: statement.code, base, blame: Cell::new(0) };
-        let outcome = self.run_all(&mut run, statement, tail, watch);
+        let outcome = self.run_all(&mut run, statement, usage, watch);
         self.registers.truncate(base);
         outcome.map_err(|error| {
             self.levels.truncate(levels);
@@ -76,7 +82,7 @@ impl Interpreter {
         &mut self,
         run: &mut Run,
         statement: Statement,
-        tail: bool,
+        usage: Use,
         mut watch: impl FnMut(&Self, &Run, usize),
     ) -> Result<Outcome> {
         let (mut at, mut shy) = (0, false);
@@ -98,7 +104,11 @@ impl Interpreter {
                         register
                     } else {
                         let (y, x) = (self.take(run, right)?, left.map(|left| self.take(run, left)).transpose()?);
-                        if tail && run.plan.result == Some(at) && at + 1 == run.plan.steps.len() && is_dfn(&f) {
+                        if usage == Use::Tail
+                            && run.plan.result == Some(at)
+                            && at + 1 == run.plan.steps.len()
+                            && is_dfn(&f)
+                        {
                             let may_be_shy = run.plan.shyness == Shyness::AsCalled;
                             return Ok(Outcome::TailCall(Call { f, x, y, may_be_shy }));
                         }
@@ -119,7 +129,12 @@ impl Interpreter {
             watch(self, run, at);
             at += 1;
         }
-        let Some(result) = run.plan.result else { return Ok(Outcome::Absent) };
+        let Some(result) = run.plan.result else {
+            return match usage {
+                Use::Ignored => Ok(Outcome::Done(Returned::NOTHING)),
+                _ => bail!(Value, "⍺ has no value, because this dfn was called with one argument"),
+            };
+        };
         let is_empty =
             run.plan.prepared[result].constant().is_none() && matches!(self.register(run, result), Register::Empty);
         let value = if is_empty { None } else { Some(self.take(run, result)?) };
@@ -205,7 +220,7 @@ impl Interpreter {
             (Op::List(entries), _) => {
                 let mut take = |at| self.take(run, at);
                 let entries = entries.iter().map(|it| Ok((it.key.map(&mut take).transpose()?, take(it.value)?)));
-                brackets::entries(entries.collect::<Result<_>>()?, &self.cx.numerics)?
+                brackets::entries(entries.collect::<Result<_>>()?, &self.cx)?
             }
             (Op::Select { from, selector }, _) => {
                 let level = self.level(run, selector)?;

@@ -44,7 +44,7 @@ fn write_plain(cx: &Context, target: &mut Value, path: &[Level], value: Value, h
         *target = positions.replace(cx, target.clone(), &level.read(cx, shadow)?, part)?;
         return Ok(());
     }
-    let may_grow = how == Write::Replace && (rest.is_empty() || matches!(level, Level::Field(_)));
+    let may_grow = how == Write::Replace && (rest.is_empty() || level.selectors().is_none_or(is_one_key));
     let missing = if may_grow { missing_keys(array.layout(), level) } else { Vec::new() };
     if !missing.is_empty() {
         return write_new_keys(cx, array, &missing, path, value);
@@ -58,6 +58,9 @@ fn write_plain(cx: &Context, target: &mut Value, path: &[Level], value: Value, h
     if !rest.is_empty() {
         let value = std::mem::replace(&mut part, array.select(selection.layout.clone(), &selection.positions)?.into());
         write_plain(cx, &mut part, rest, value, how)?;
+        if part.shape() != selection.layout.shape() {
+            bail!(Index, "a key can't be added to part of an array: give it beside the other positions, as in m.[i k]");
+        }
     }
     array.scatter(&selection.positions, &fit(&selection.layout, part)?)
 }
@@ -128,6 +131,10 @@ fn missing_keys(layout: &Layout, level: &Level) -> Vec<(usize, Label)> {
     named
 }
 
+fn is_one_key(selectors: &Value) -> bool {
+    selectors.is_text() || (selectors.size() == 1 && selectors.item(0).is_text())
+}
+
 fn nested_items(value: &Value) -> Vec<Value> {
     value.as_array().and_then(Array::as_slice).map(<[Value]>::to_vec).unwrap_or_default()
 }
@@ -139,7 +146,6 @@ fn write_new_keys(
     path: &[Level],
     value: Value,
 ) -> Result<()> {
-    let is_one_key = |selectors: &Value| selectors.is_text() || (selectors.size() == 1 && selectors.item(0).is_text());
     if array.rank() == 1 && path[0].selectors().is_none_or(is_one_key) {
         let mut item = Array::record::<Label>([])?.into();
         write_plain(cx, &mut item, &path[1..], value, Write::Replace)?;

@@ -24,17 +24,16 @@ impl Interpreter {
     pub(crate) fn agenda(&mut self, selector: &Value, cases: &Value, x: Option<Value>, y: Value) -> Result<Returned> {
         let (selector, numerics) = (self.computed(selector, &x, &y)?, self.cx.numerics);
         if selector.rank() == 0 {
-            return match pick(&selector.item(0), cases.size())? {
-                Some(case) => self.apply(&track::item(cases, case, &numerics), x, y),
-                None => Ok(y.plain().blank()?.into()),
-            };
+            let case =
+                pick(&selector, cases.size())?.ok_or_else(|| selector.unsuitable("a selector", "a whole number"))?;
+            return self.apply(&track::item(cases, case, &numerics), x, y);
         }
         let choice = self.choose(&selector, cases.size(), x, y)?;
-        let cell = choice.cells.layout().part(1..choice.cells.rank());
         if choice.frame.count() == 0 {
             let case = track::item(cases, 0, &numerics);
             let sample = self.sample(&case, choice.left.clone(), choice.cells.clone())?;
-            let cell = if sample.rank() == 0 { cell } else { sample.layout().part(1..sample.rank()) };
+            let list = if sample.rank() == 0 { &choice.cells } else { &sample };
+            let cell = list.layout().part(1..list.rank());
             return Ok(choice
                 .restore(self, Array::empty(choice.frame.then(&cell), sample.prototype()?)?.into())?
                 .into());
@@ -43,7 +42,7 @@ impl Interpreter {
         let mut fillers = Vec::new();
         for (case, positions) in choice.picked.iter().enumerate().filter(|(_, positions)| !positions.is_empty()) {
             let (cells, result) = self.run_case(&track::item(cases, case, &numerics), &choice, positions)?;
-            if result.size() == 1 && (result.rank() == 0 || result.tally() != positions.len()) {
+            if result.size() == 1 {
                 fillers.push((positions, track::item(&result, 0, &numerics)));
                 continue;
             }
@@ -56,14 +55,17 @@ impl Interpreter {
                 results[at] = Some(lined_up.get(self, index)?);
             }
         }
-        let whole = assemble(&choice.frame, cell, results, fillers)?;
+        let whole = assemble(&choice, results, fillers)?;
         Ok(choice.restore(self, whole)?.into())
     }
 
     /// `f@[p]`, given the result of `p`.
     pub(crate) fn under_mask(&mut self, f: &Value, mask: &Value, x: Option<Value>, y: Value) -> Result<Value> {
         if mask.rank() == 0 {
-            return if pick(&mask.item(0), 2)? == Some(1) { self.call(f, x, y) } else { Ok(y) };
+            return match pick(&mask.item(0), 2)? {
+                Some(1) => self.under_level(f, &path::Level::Crossed(Array::vector(vec![f64::INFINITY]).into()), x, y),
+                _ => Ok(y),
+            };
         }
         let mut choice = self.choose(mask, 2, x, y.clone())?;
         let positions = std::mem::take(&mut choice.picked[1]);
@@ -172,13 +174,8 @@ pub fn lined_up(frame: &Layout, list: &Layout, x: Value) -> Result<Value> {
 }
 
 /// Assembles the cases' results. A single value fills its cells, and a cell that picked no case holds fill.
-fn assemble(
-    frame: &Layout,
-    cell: Layout,
-    mut results: Vec<Option<Value>>,
-    fillers: Vec<(&Vec<usize>, Value)>,
-) -> Result<Value> {
-    let mut cell = cell;
+fn assemble(choice: &Choice, mut results: Vec<Option<Value>>, fillers: Vec<(&Vec<usize>, Value)>) -> Result<Value> {
+    let mut cell = choice.cells.layout().part(1..choice.cells.rank());
     if results.iter().flatten().next().is_some() {
         let rank = results.iter().flatten().map(Value::rank).max().unwrap_or(0);
         let length = |it: &Value, axis: usize| (axis + it.rank()).checked_sub(rank).map_or(1, |axis| it.shape()[axis]);
@@ -194,8 +191,6 @@ fn assemble(
         let full = filled(item)?;
         positions.iter().for_each(|&at| results[at] = Some(full.clone()));
     }
-    let blank =
-        results.iter().flatten().next().map_or(Ok(Value::zero(burin_array::Kind::F64)), |it| it.plain().prototype())?;
-    let blank = filled(blank)?;
-    track::assemble(frame, results.into_iter().map(|it| it.unwrap_or_else(|| blank.clone())).collect())
+    let blank = filled(results.iter().flatten().next().unwrap_or(&choice.cells).plain().prototype()?)?;
+    track::assemble(&choice.frame, results.into_iter().map(|it| it.unwrap_or_else(|| blank.clone())).collect())
 }

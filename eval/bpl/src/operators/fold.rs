@@ -1,12 +1,13 @@
 //! Reduce and scan.
 
-use burin_array::{Array, Axis, Layout, Value, limits};
+use burin_array::{Array, Axis, Kind, Layout, Value, limits};
 use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::{Operator, Primitive};
+use burin_primitives::scalar::Conversion;
 use burin_primitives::{Fixed, axes, fold};
 
 use crate::Interpreter;
-use crate::function::as_primitive;
+use crate::function::{as_primitive, pervades};
 use crate::operators::axis::moved_last;
 use crate::track::{self, item};
 
@@ -34,6 +35,7 @@ impl Interpreter {
         seed: Option<Value>,
         y: Value,
     ) -> Result<Value> {
+        let y = if as_primitive(f).is_some() { self.levels.without_positions(y) } else { y };
         let chosen = chosen.map(|spec| axes(y.layout(), spec)).transpose()?;
         match (chosen.as_deref(), y.rank()) {
             (None, 0) if fold.scans && y.is_atom() => self.reduce_unit(f, seed, y, true),
@@ -69,6 +71,14 @@ impl Interpreter {
         {
             return Ok(result);
         }
+        // Arithmetic on no floats still gives floats.
+        let widens = y.size() == 0 && y.kind().is_float() && as_primitive(f).is_some_and(|p| "+-×".contains(p.glyph()));
+        let seed = match seed {
+            Some(seed) if widens && seed.is_atom() && seed.kind().is_exact() => {
+                Some(self.convert(Conversion::To(y.kind()), seed)?)
+            }
+            seed => seed,
+        };
         if lanes.count == 0 {
             let sample = if let Some(seed) = seed { seed.plain().clone() } else { y.plain().prototype()? };
             return Ok(Array::empty(frame, sample)?.into());
@@ -123,15 +133,20 @@ impl Interpreter {
             (Some(Primitive::Plus), None, tracked) => self.differentiate_running_sum(axis, tracked)?,
             _ => None,
         };
-        at_once.map_or_else(
-            || {
-                self.along_lanes(axis, seed, &y, |this, before, next| {
-                    let total = this.call(f, Some(before), next)?;
-                    Ok((total.clone(), total))
-                })
-            },
-            Ok,
-        )
+        if let Some(result) = at_once {
+            return Ok(result);
+        }
+        // A test gives Booleans after each lane's first item. They take that item's kind, and keep the result uniform.
+        let widens = seed.is_none() && y.kind().is_number() && as_primitive(f).is_some_and(|p| pervades(p, true));
+        let result = self.along_lanes(axis, seed, &y, |this, before, next| {
+            let total = this.call(f, Some(before), next)?;
+            Ok((total.clone(), total))
+        })?;
+        let has_tests = || result.plain().items().any(|item| matches!(item, Value::Bool(_)));
+        if widens && result.kind() == Kind::Mixed && has_tests() {
+            return self.dyad(result, Primitive::Plus, Value::zero(y.kind()));
+        }
+        Ok(result)
     }
 
     /// Finds the argument whose scan is `y`.

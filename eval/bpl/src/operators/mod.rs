@@ -63,30 +63,34 @@ fn derive(left: Value, mut operator: Value) -> Result<Form> {
     }
     let Some(&Form::Operator(glyph)) = form(&operator) else { return Ok(Form::Derived { operator, left, right }) };
     let is_array = |value: &Value| form(value).is_none();
-    Ok(match (glyph, right) {
-        (Operator::RightTailArrow | Operator::LeftTailArrow, Some(right))
-            if is_array(&left) && is_array(&right) && !is_callable(&left) && !is_callable(&right) =>
-        {
-            bail!(Domain, "{} needs a function on at least one side", glyph.glyph())
+    Ok(match (glyph.glyph(), right) {
+        ('↣', Some(right)) if is_array(&left) => Form::BoundLeft { argument: left, function: as_function(right)? },
+        ('↢', Some(argument)) if is_array(&argument) => Form::BoundRight { function: as_function(left)?, argument },
+        ('⍚', Some(cases)) if cases.rank() > 1 => {
+            bail!(Rank, "the cases of ⍚ must be a vector, not {}", cases.describe())
         }
-        (Operator::RightTailArrow, Some(function)) if is_array(&left) => Form::BoundLeft { argument: left, function },
-        (Operator::LeftTailArrow, Some(argument)) if is_array(&argument) => {
-            Form::BoundRight { function: left, argument }
-        }
-        (Operator::DiamondUnderbar, Some(cases)) if cases.rank() != 1 || cases.size() == 0 => {
+        ('⍚', Some(cases)) if cases.rank() == 0 || cases.size() == 0 => {
             return Err(cases.unsuitable("the cases of ⍚", "a vector with at least one item"));
         }
-        (_, Some(right)) => Form::Dyadic(glyph, left, right),
-        (_, None) if !is_callable(&left) && "/⌿\\⍀ᵇ".contains(glyph.glyph()) => {
-            let error = left.unsuitable(&format!("the operand of {}", glyph.glyph()), "a function");
-            return Err(if "/⌿".contains(glyph.glyph()) {
+        ('⍚', Some(cases)) => Form::Dyadic(glyph, left, cases),
+        ('∘' | '⍥' | '⊘' | '.', Some(right)) => Form::Dyadic(glyph, as_function(left)?, as_function(right)?),
+        (_, Some(right)) => Form::Dyadic(glyph, as_function(left)?, right),
+        (symbol @ ('/' | '⌿' | '\\' | '⍀'), None) if !is_callable(&left) => {
+            let error = left.unsuitable(&format!("the operand of {symbol}"), "a function");
+            return Err(if "/⌿".contains(symbol) {
                 error.with_hint("to replicate, write # in its place")
             } else {
                 error
             });
         }
-        (_, None) => Form::Monadic(glyph, left),
+        ('⍨', None) => Form::Monadic(glyph, left),
+        (_, None) => Form::Monadic(glyph, as_function(left)?),
     })
+}
+
+/// Where an operator needs a function, an array that holds none is a constant function.
+fn as_function(operand: Value) -> Result<Value> {
+    if is_callable(&operand) { Ok(operand) } else { Form::Monadic(Operator::TildeDiaeresis, operand).build() }
 }
 
 impl Interpreter {

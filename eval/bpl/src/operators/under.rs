@@ -13,7 +13,7 @@ use crate::write::{Write, write};
 impl Interpreter {
     /// `f@g`.
     pub(crate) fn under(&mut self, f: &Value, g: &Value, x: Option<Value>, y: Value) -> Result<Value> {
-        let g = g.plain();
+        let (g, y) = (g.plain(), self.levels.without_positions(y));
         if form(g).is_some() {
             return self.under_function(f, g, x, y);
         }
@@ -26,10 +26,14 @@ impl Interpreter {
         }
         let level = Level::Crossed(Array::list(vec![g.clone()])?.into());
         let x = x.map(|x| if x.rank() == 0 { Ok(x) } else { self.same_cells(x, &level, g, &y) }).transpose()?;
-        let (part, mut whole) = (level.read(&self.cx, y.clone())?, y);
+        self.under_level(f, &level, x, y)
+    }
+
+    pub(crate) fn under_level(&mut self, f: &Value, level: &Level, x: Option<Value>, mut y: Value) -> Result<Value> {
+        let part = level.read(&self.cx, y.clone())?;
         let changed = self.call(f, x, part)?;
-        write(&self.cx, &mut whole, &[level], changed, Write::Replace)?;
-        Ok(whole)
+        write(&self.cx, &mut y, std::slice::from_ref(level), changed, Write::Replace)?;
+        Ok(y)
     }
 
     /// The cells of `x` at the positions that `g` lists in `y`.

@@ -75,6 +75,15 @@ impl Levels {
         Some((positions, value, shadow))
     }
 
+    /// A value that only tapes follow, for a function that computes and so can't be written through.
+    pub fn without_positions(&self, value: Value) -> Value {
+        let Some(level) = level_of(&value) else { return value };
+        match (self.get(level), split(value, level)) {
+            (Some(Tracker::Slopes(_)), (inner, Some(shadow))) => wrap(level, self.without_positions(inner), shadow),
+            (_, (inner, _)) => self.without_positions(inner),
+        }
+    }
+
     /// A value without the shadows of trackers that have stopped.
     #[inline]
     pub fn live(&self, mut value: Value) -> Value {
