@@ -102,6 +102,8 @@ def difference(a: Outcome, b: Outcome, errors: bool) -> str | None:
 
 
 def value_difference(a: Any, b: Any) -> str | None:
+    if b is None:  # The reference has no encoding for a part of a complex number that isn't finite.
+        return None
     if type(a) is not type(b) or (isinstance(a, dict) and ("shape" in a) != ("shape" in b)):
         return "kind"
     if isinstance(a, float):

@@ -36,7 +36,7 @@ pub fn invert(cx: &Context, p: Primitive, fixed: Fixed, y: Value, options: &Opti
         (LeftShoeUnderbar, Fixed::None) => Ok(if y.rank() == 0 { y.item(0) } else { y }),
         (RightShoe, Fixed::None) if axes.is_some() => nest::enclose(cx, y, axes),
         (RightShoe, Fixed::None) => nest::split(cx, y, None),
-        (Iota, Fixed::None) if axes.is_none() => shape::shape(&burin_array::Layout::plain(y.shape())),
+        (Iota, Fixed::None) if axes.is_none() => shape::shape(y.layout()),
         (IotaUnderbar, Fixed::None) => replicate::counts_of(&y),
         (Hash, Fixed::None) => replicate::decode_runs(cx, &y),
         (DeltaStile, Fixed::None) => checked(order::ungrade(&y, Direction::Up)),

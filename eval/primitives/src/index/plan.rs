@@ -32,7 +32,7 @@ impl<'a> Plan<'a> {
         chosen: Option<&Value>,
         paired: bool,
     ) -> Result<Self> {
-        let selectors = spell_out_rest(of, selectors, chosen.is_some())?;
+        let selectors = spell_out_rest(of, selectors)?;
         let assigned = match chosen {
             Some(chosen) => listed_axes(&selectors, crate::axes(of, chosen)?)?,
             None => free_axes(of, &selectors)?,
@@ -72,7 +72,7 @@ impl<'a> Plan<'a> {
 }
 
 /// Replaces `∞` by a `:` for each axis that it takes.
-fn spell_out_rest<'a>(of: &Layout, mut selectors: Vec<Selector<'a>>, listed: bool) -> Result<Vec<Selector<'a>>> {
+fn spell_out_rest<'a>(of: &Layout, mut selectors: Vec<Selector<'a>>) -> Result<Vec<Selector<'a>>> {
     let taken: usize = selectors.iter().map(|selector| selector.width()).sum();
     let Some(left) = of.rank().checked_sub(taken) else {
         let error = error!(Index, "the selectors take {taken} axes, but the shape {of} has only {}", of.rank());
@@ -82,7 +82,6 @@ fn spell_out_rest<'a>(of: &Layout, mut selectors: Vec<Selector<'a>>, listed: boo
     let mut rests = (0..selectors.len()).filter(|&at| matches!(selectors[at], Selector::Rest));
     match (rests.next(), rests.next()) {
         (Some(_), Some(_)) => bail!(Index, "only one selector can be ∞"),
-        (Some(_), _) if listed => bail!(Length, "∞ can't be a selector when the axes are listed"),
         (Some(at), _) => drop(selectors.splice(at..=at, std::iter::repeat_n(Selector::Whole, left))),
         _ => {}
     }

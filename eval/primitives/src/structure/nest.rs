@@ -66,7 +66,9 @@ pub fn mix(cx: &Context, y: Value, options: &Options) -> Result<Value> {
     let Some(spec) = &options.axes else { return Ok(mixed) };
     let rank = mixed.rank();
     let places = match spec.size() {
-        1 => Along::Chosen(spec).of(&Layout::plain(&vec![1; frame + 1])).map(|at| (at..at + rank - frame).collect())?,
+        1 => Along::Chosen(spec)
+            .of(&mixed.layout().part(0..frame).then(&Layout::vector(1)))
+            .map(|at| (at..at + rank - frame).collect())?,
         _ => axes(&Layout::plain(mixed.shape()), spec)?,
     };
     if places.len() != rank - frame {

@@ -8,9 +8,9 @@ use crate::Options;
 use crate::axes::Along;
 
 pub fn replicate(cx: &Context, x: &Value, y: Value, options: &Options) -> Result<Value> {
-    let axis = options.axis_or(Along::First).of(y.layout())?;
     check_list(x, "the counts")?;
     let y = with_an_axis(y)?;
+    let axis = options.axis_or(Along::First).of(y.layout())?;
     let (fill, len) = (options.fill_for(y.kind())?, y.shape()[axis]);
     if let Some(mask) = x.as_array().and_then(Array::as_slice::<bool>).filter(|mask| mask.len() == len) {
         return Ok(y.compress(cx, axis, mask)?.into());
@@ -67,9 +67,9 @@ fn repeated(
 
 /// One cell for each count: the first of its copies, or fill.
 pub fn expand(cx: &Context, x: &Value, y: Value, options: &Options) -> Result<Value> {
-    let axis = options.axis_or(Along::First).of(y.layout())?;
     check_list(x, "the counts")?;
     let (mut counts, y) = (x.wholes("the counts")?, with_an_axis(y)?);
+    let axis = options.axis_or(Along::First).of(y.layout())?;
     let len = y.shape()[axis];
     if let [count] = counts[..] {
         let copies = count.unsigned_abs() as usize;

@@ -44,8 +44,8 @@ pub fn member(cx: &Context, x: &Value, y: &Value) -> Result<Value> {
 
 /// The major cells of `x` that are among those of `y`, or that aren't. If all of `x` is one cell, it stays or goes.
 pub fn filter(cx: &Context, x: Value, y: &Value, present: bool) -> Result<Value> {
+    let (frame, mask) = presence(cx, &x, y, present)?;
     let x = with_an_axis(x)?;
-    let (frame, mask) = presence(cx, &x.clone().into(), y, present)?;
     Ok(Value::from(match frame.rank() {
         0 => x.along(cx, 0, Positions::all(if mask[0] { x.shape()[0] } else { 0 }), None)?,
         1 => x.compress(cx, 0, &mask)?,
