@@ -97,7 +97,7 @@ fn unreadable(fault: io::Error) -> burin_eval_core::Error {
     error!(Io, "standard input can't be read: {fault}")
 }
 
-fn write(text: &str, ending: &str) -> Result<()> {
+pub fn write(text: &str, ending: &str) -> Result<()> {
     let mut out = io::stdout().lock();
     let written = out.write_all(text.as_bytes()).and_then(|()| out.write_all(ending.as_bytes()));
     match written.and_then(|()| out.flush()) {

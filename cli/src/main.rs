@@ -3,7 +3,9 @@
 //! This crate is internal to Burin: its interface may change in any release.
 
 mod console;
+mod fmt;
 mod generate;
+mod lsp;
 mod repl;
 mod run;
 
@@ -50,6 +52,10 @@ The exit status is 0, or 1 after an error in the program, or 2 for bad usage.";
 enum Command {
     /// Run a program
     Run(run::Arguments),
+    /// Tidy the white space of programs
+    Fmt(fmt::Arguments),
+    /// Serve an editor by the Language Server Protocol
+    Lsp(lsp::Arguments),
     /// Make a grammar, a keyboard layout, the font or the cheatsheet
     Generate(generate::Arguments),
 }
@@ -67,6 +73,8 @@ fn dispatch(arguments: Arguments) -> ExitCode {
     let lang = arguments.lang.as_deref();
     match arguments.command {
         Some(Command::Run(arguments)) => run::main(lang, &arguments),
+        Some(Command::Fmt(arguments)) => fmt::main(lang, &arguments),
+        Some(Command::Lsp(_)) => lsp::main(lang),
         Some(Command::Generate(arguments)) => generate::main(&arguments),
         None if arguments.worker => serve(language(lang, None)),
         None => match (arguments.expression.split_first(), arguments.program.split_first()) {

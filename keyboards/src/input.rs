@@ -82,7 +82,7 @@ impl InputMethod {
     /// left alone. This is for a front end that tells typing from pasting by itself.
     pub fn expansion(&self, before: &str) -> Option<Edit> {
         let (start, name) = self.name_at_end(before)?;
-        let candidate = self.names.resolve(name).filter(|_| ends_in_code(&before[..start], self.language))?;
+        let candidate = self.names.resolve(name).filter(|_| self.is_in_code(&before[..start]))?;
         Some(Edit { start, insert: candidate.text.into() })
     }
 
@@ -90,6 +90,11 @@ impl InputMethod {
     pub fn completions(&self, before: &str) -> Option<Completions> {
         let (start, name) = self.name_at_end(before)?;
         Some(Completions { start, candidates: self.names.search(name) })
+    }
+
+    /// Whether what follows `before` is outside every string and comment.
+    pub fn is_in_code(&self, before: &str) -> bool {
+        ends_in_code(before, self.language)
     }
 
     pub fn prefix(&self) -> char {

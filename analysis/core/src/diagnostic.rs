@@ -85,10 +85,11 @@ impl Severity {
 impl Edit {
     /// The text after edits that are in source order.
     pub fn apply(text: &str, edits: &[Self]) -> String {
-        let mut fixed = text.to_owned();
-        for edit in edits.iter().rev() {
-            fixed.replace_range(std::ops::Range::<usize>::from(edit.range), &edit.text);
+        let (mut edited, mut done) = (String::with_capacity(text.len()), TextSize::new(0));
+        for edit in edits {
+            edited.extend([&text[TextRange::new(done, edit.range.start())], &edit.text]);
+            done = edit.range.end();
         }
-        fixed
+        edited + &text[done.into()..]
     }
 }

@@ -2,18 +2,25 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+mod files;
+
 use std::path::Path;
 
 use burin_eval_core::{Session, Setup};
+use burin_ide_core::Language;
+pub use files::{files_in, source_files};
 
 /// Every hosted language. The first is the default.
-pub static ALL: &[Hosted] = &[Hosted { records: &burin_glyphs::bpl::LANGUAGE, start: burin_eval_bpl::start }];
+pub static ALL: &[Hosted] =
+    &[Hosted { records: &burin_glyphs::bpl::LANGUAGE, start: burin_eval_bpl::start, language: &burin_ide_bpl::Bpl }];
 
 /// Everything that Burin has for one language.
 pub struct Hosted {
     /// Its name, its file extension and its glyphs.
     pub records: &'static burin_glyphs::Language,
     pub start: fn(Setup) -> Box<dyn Session>,
+    /// Its tools, which run nothing.
+    pub language: &'static dyn Language,
 }
 
 /// The language with this name or else, going by its extension, that of this file, or else the default.

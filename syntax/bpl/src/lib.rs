@@ -1,4 +1,4 @@
-//! BPL's lexer, parser and syntax tree.
+//! BPL's lexer, parser, syntax tree and formatter.
 //!
 //! Any text parses, and the tree's text is the input. The tree records only structure (statements, runs, terms and
 //! groups), because how `a b c` binds depends on what the names hold. [`ast`] describes its shape.
@@ -7,6 +7,7 @@
 
 pub mod ast;
 mod confusable;
+mod format;
 mod groups;
 mod kind;
 mod lexer;
@@ -17,6 +18,7 @@ pub mod token;
 pub use burin_syntax_core::{Fault, SyntaxError};
 use burin_syntax_core::{TextRange, TextSize};
 pub use confusable::{Confusable, confusable, name_hint};
+pub use format::format;
 pub use kind::{Bpl, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
 pub use lexer::{Token, is_name_character};
 pub use number::{Conversion, Digits, Number};

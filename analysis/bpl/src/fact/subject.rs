@@ -19,7 +19,7 @@ pub struct Subject {
     pub kind: Kind,
     pub(crate) content: Content,
     /// The file that it is the record of, if it came from `•load`.
-    pub(crate) module: Option<File>,
+    pub module: Option<File>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,0 +1,81 @@
+//! `burin fmt`: formats files in place, or standard input.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use burin_eval_core::{Result, Site, decode, error};
+use burin_ide_core::{Edit, SyntaxError};
+
+use crate::console;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Change nothing: list the files that aren't formatted, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+    /// Files or folders, or - to format standard input to standard output
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+}
+
+/// A file that can't be formatted is reported, and the rest are still done.
+pub fn main(lang: Option<&str>, arguments: &Arguments) -> ExitCode {
+    let mut status = ExitCode::SUCCESS;
+    for path in arguments.paths.iter().flat_map(|path| burin_languages::source_files(path)) {
+        match path.map_err(|message| error!(Io, "{message}")).and_then(|path| file(lang, &path, arguments.check)) {
+            Ok(true) => {}
+            Ok(false) => status = ExitCode::FAILURE,
+            Err(error) => status = console::fail(&error.report()),
+        }
+    }
+    status
+}
+
+/// Gives whether the file is formatted afterwards.
+fn file(lang: Option<&str>, path: &Path, only_check: bool) -> Result<bool> {
+    let is_piped = path == Path::new("-");
+    let name = if is_piped { "<stdin>".into() } else { path.display().to_string() };
+    let bytes = if is_piped { io::stdin().lock().bytes().collect() } else { fs::read(path) };
+    let text = decode(&name, bytes.map_err(|fault| error!(Io, "{name} can't be read: {fault}"))?)?;
+    let edits = crate::language(lang, Some(path)).language.format(&text).map_err(
+        |SyntaxError { message, range, .. }| {
+            let mut error = error!(Syntax, "{message}");
+            error.sites.push(Site { range: range.into(), ..Site::whole(&name, &text) });
+            error
+        },
+    )?;
+    match (only_check, is_piped) {
+        (false, true) => console::write(&Edit::apply(&text, &edits), "")?,
+        _ if edits.is_empty() => {}
+        (true, _) => return console::write(&name, "\n").map(|()| false),
+        (false, false) => replace(path, &Edit::apply(&text, &edits))
+            .map_err(|fault| error!(Io, "{name} can't be written, so it is unchanged: {fault}"))?,
+    }
+    Ok(true)
+}
+
+/// Writes a new file beside the old one and then renames it, so that a failure at any point leaves the old one whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // A link stays a link, and the file that it names is replaced.
+    let path = fs::canonicalize(path)?;
+    let old = fs::metadata(&path)?;
+    if !old.is_file() || old.permissions().readonly() {
+        return Err(io::Error::other(if old.is_file() { "it is read-only" } else { "it isn't an ordinary file" }));
+    }
+    // A rename needs only the folder's permission, so this asks for the file's own.
+    File::options().write(true).open(&path)?;
+    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    new.as_file_mut().write_all(text.as_bytes())?;
+    // Only some users may give a file away, and the others own the result as they would after most editors.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+    }
+    new.as_file().set_permissions(old.permissions())?;
+    new.as_file().sync_all()?;
+    new.persist(&path)?;
+    Ok(())
+}

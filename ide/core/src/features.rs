@@ -1,0 +1,153 @@
+//! The questions and answers of each editor feature.
+
+use crate::{Edit, File, TextRange, TextSize};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct FilePosition {
+    pub file: File,
+    pub offset: TextSize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct FileRange {
+    pub file: File,
+    pub range: TextRange,
+}
+
+/// The part that a token or a name plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Comment,
+    String,
+    Number,
+    /// An arrow, a separator or other fixed syntax.
+    Keyword,
+    /// A name that holds data, or whose contents aren't known.
+    Value,
+    /// A name that each call binds.
+    Argument,
+    /// A key of a record that holds data.
+    Field,
+    Function,
+    MonadicOperator,
+    DyadicOperator,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Highlight {
+    /// It may span lines.
+    pub range: TextRange,
+    pub role: Role,
+    pub is_definition: bool,
+    pub is_built_in: bool,
+}
+
+/// Text that an editor shows among the code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hint {
+    pub offset: TextSize,
+    pub label: String,
+    pub kind: HintKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HintKind {
+    Shape,
+    /// A bracket. It gets no padding, which would look like a space in the code.
+    Grouping,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hover {
+    pub range: TextRange,
+    pub markdown: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Reference {
+    pub at: FileRange,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Definition,
+    Update,
+    Read,
+}
+
+/// Edits to several files. Each file appears once, and its edits don't overlap.
+pub type Change = Vec<(File, Vec<Edit>)>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    pub name: String,
+    pub role: Role,
+    /// What is known of its value.
+    pub detail: Option<String>,
+    /// The whole definition.
+    pub range: TextRange,
+    pub name_range: TextRange,
+    /// Its local names.
+    pub children: Vec<Symbol>,
+}
+
+/// A stretch of text that an editor may hide, if it has lines to spare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fold {
+    pub range: TextRange,
+    pub is_comment: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Completion {
+    pub label: String,
+    pub role: Role,
+    pub detail: Option<String>,
+    /// In Markdown.
+    pub documentation: Option<String>,
+    /// It replaces what has been typed of this item, which the language has already matched.
+    pub edit: Edit,
+}
+
+/// The ways to call the function at the cursor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signatures {
+    pub all: Vec<Signature>,
+    /// The one in use, and the argument of it that the cursor is in.
+    pub active: usize,
+    pub argument: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub label: String,
+    /// Where the label names each argument, from left to right.
+    pub arguments: Vec<TextRange>,
+    /// In Markdown.
+    pub documentation: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refactoring {
+    pub title: String,
+    pub kind: RefactoringKind,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RefactoringKind {
+    Extract,
+    Inline,
+    Rewrite,
+}
+
+/// How well what a user typed fits a name, if it does. Lower is better: its start, then a part, then scattered letters.
+pub fn fit(typed: &str, name: &str) -> Option<u8> {
+    let (typed, name) = (typed.to_lowercase(), name.to_lowercase());
+    let mut letters = name.chars();
+    match name.find(&typed) {
+        Some(at) => Some(u8::from(at > 0)),
+        None => typed.chars().all(|wanted| letters.any(|it| it == wanted)).then_some(2),
+    }
+}
