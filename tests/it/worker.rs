@@ -107,6 +107,17 @@ fn a_deadline_stops_only_its_own_request() {
 }
 
 #[test]
+fn a_handler_for_the_deadline_runs_but_cannot_outlast_it() {
+    let mut worker = Worker::new();
+    let mut ask = |handler| {
+        worker.ask(json!({ "code": format!("f←{{\"timeout\"::{handler} ⋄ •delay ∞}} ⋄ 0") }));
+        worker.ask(json!({ "code": "f 0", "timeout_ms": 300 }))
+    };
+    assert_eq!(ask("{⍵}5ₓ")["value"], 5);
+    assert_eq!(ask("•delay ∞")["error"]["kind"], "TIMEOUT");
+}
+
+#[test]
 fn an_interrupt_finds_its_request_whether_it_runs_or_waits() {
     let mut worker = Worker::new();
     for (id, code) in [(1, ENDLESS), (2, ENDLESS), (3, "7")] {

@@ -1,5 +1,7 @@
 //! The limits on arrays, and allocation that fails with LIMIT instead of aborting.
 
+use std::alloc::{GlobalAlloc, System};
+
 use burin_eval_core::{Result, bail};
 use burin_layout::Layout;
 
@@ -12,23 +14,48 @@ pub const MAX_RANK: usize = 64;
 /// How deep arrays and functions may nest. Code may recurse on a value's depth, and stay within the stack.
 pub const MAX_DEPTH: usize = 4_000;
 
+/// The size from which a request may be more than a machine has.
+const DOUBTFUL_BYTES: usize = 1 << 31;
+
 /// An empty vector with room for `count` items. Use it wherever a program decides the size.
 pub fn allocate<T>(count: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
     check_count(count)?;
-    match items.try_reserve_exact(count) {
-        Ok(()) => Ok(items),
-        Err(_) => bail!(Limit, "there isn't enough memory for {count} items"),
+    if !could_hold::<T>(count) || items.try_reserve_exact(count).is_err() {
+        bail!(Limit, "there isn't enough memory for {count} items");
     }
+    Ok(items)
 }
 
 /// Makes room for `more` items, growing by a factor so that appends stay cheap.
 pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     let count = items.len().saturating_add(more);
     check_count(count)?;
-    match items.try_reserve(more) {
-        Ok(()) => Ok(()),
-        Err(_) => bail!(Limit, "there isn't enough memory for {count} items"),
+    if count > items.capacity() && (!could_hold::<T>(count) || items.try_reserve(more).is_err()) {
+        bail!(Limit, "there isn't enough memory for {count} items");
+    }
+    Ok(())
+}
+
+#[inline]
+fn could_hold<T>(count: usize) -> bool {
+    let bytes = count.saturating_mul(size_of::<T>());
+    bytes < DOUBTFUL_BYTES || system_would_give(bytes)
+}
+
+/// The program's allocator may promise more memory than the machine has, and the process would be killed on using it.
+/// The system's own refuses, and asking it touches no page.
+#[cold]
+#[allow(unsafe_code)]
+fn system_would_give(bytes: usize) -> bool {
+    let Ok(layout) = std::alloc::Layout::from_size_align(bytes.max(1), 1) else { return false };
+    // SAFETY: the size isn't zero, and a block that was given goes straight back with the same layout.
+    unsafe {
+        let block = std::hint::black_box(System.alloc(layout));
+        if !block.is_null() {
+            System.dealloc(block, layout);
+        }
+        !block.is_null()
     }
 }
 

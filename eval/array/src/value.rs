@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use burin_eval_core::Result;
 use burin_layout::{Kind, Layout, Numerics, Type};
+use rustc_hash::FxHashMap;
 
 use crate::{Array, Complex, Data, Function, Ratio, Tracked};
 
@@ -186,12 +187,20 @@ impl Value {
 
     /// This value with every number made zero and every character a space.
     pub fn blank(&self) -> Result<Self> {
+        self.blank_sharing(&mut FxHashMap::default())
+    }
+
+    /// `made` holds the blanks of deep arrays by their addresses, so that what is shared is made once and stays shared.
+    fn blank_sharing(&self, made: &mut FxHashMap<usize, Self>) -> Result<Self> {
         Ok(match self {
             Self::Array(array) if array.is_empty() => self.clone(),
+            Self::Array(array) if let Some(blank) = made.get(&array.address()) => blank.clone(),
             Self::Array(array) => match array.data() {
                 Data::Mixed(items) => {
-                    let items = crate::limits::try_collect(items.iter().map(Self::blank))?;
-                    Array::from_items(array.layout().clone(), items)?.into()
+                    let items = crate::limits::try_collect(items.iter().map(|item| item.blank_sharing(made)))?;
+                    let blank = Self::from(Array::from_items(array.layout().clone(), items)?);
+                    made.extend((array.nesting() > 2).then(|| (array.address(), blank.clone())));
+                    blank
                 }
                 _ => Array::filled(array.layout().clone(), Self::zero(array.kind()))?.into(),
             },

@@ -164,6 +164,10 @@ impl Interpreter {
             if !kinds.map_or(error.kind.is_catchable(), |kinds| kinds.contains(&error.kind)) {
                 continue;
             }
+            // A guard that names a cancellation answers it, or its handler would be stopped too.
+            if self.cx.interrupt.check().is_err_and(|pending| pending.kind == error.kind) {
+                self.cx.interrupt.clear();
+            }
             let Some(expression) = handler else { return Ok(Outcome::Done(Returned::NOTHING)) };
             self.names.set(Symbol::CAUGHT_ERROR.into(), caught(&error)?);
             match self.run_steps(Statement { expression, code: &code, cache, line: None }, final_use(&guards)) {

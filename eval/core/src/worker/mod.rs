@@ -16,6 +16,9 @@ use request::{Message, Request};
 
 use crate::{Capture, Interrupt, OutputKind, Session, Setup};
 
+/// How long a program that catches its TIMEOUT has before the next one.
+const GRACE: Duration = Duration::from_millis(500);
+
 /// Answers requests until the input ends. The protocol has no event for a warning, so those go to `warn`.
 pub fn serve(
     start: impl FnOnce(Setup) -> Box<dyn Session>,
@@ -78,7 +81,7 @@ fn schedule(events: &Receiver<Event>, requests: &Sender<Request>, interrupt: &In
             Ok(Event::Answered) => running = None,
             Err(RecvTimeoutError::Timeout) => {
                 interrupt.time_out();
-                running = running.map(|it| Running { deadline: None, ..it });
+                running = running.map(|it| Running { deadline: Some(Instant::now() + GRACE), ..it });
             }
             Err(RecvTimeoutError::Disconnected) => return,
         }

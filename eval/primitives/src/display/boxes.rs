@@ -40,7 +40,11 @@ impl Printer<'_> {
         // An empty array shows its prototype, as if each empty axis had one position.
         let marks_each = array.is_empty() || array.kind() == Kind::Mixed || array.kind().is_complex();
         let array = &if array.is_empty() {
-            let shape: Vec<usize> = array.shape().iter().map(|&len| len.max(1)).collect();
+            // A longer axis than this would show no differently.
+            let enough =
+                self.style.limit.zip(self.style.edges).map(|(limit, edges)| limit.max(edges.saturating_mul(2)));
+            let most = enough.map_or(usize::MAX, |enough| enough.saturating_add(1));
+            let shape: Vec<usize> = array.shape().iter().map(|&len| len.clamp(1, most)).collect();
             Array::filled(Layout::plain(&shape), array.prototype()?)?
         } else {
             array.clone()
