@@ -16,6 +16,9 @@ const POWER_STEPS: usize = 4;
 /// How far from its adjoint rounding may leave a Hermitian matrix, as a share of its largest item.
 const ASYMMETRY: f64 = 1e-10;
 
+/// The condition number past which vectors count as dependent, since an inverse would keep hardly a digit.
+const MAX_CONDITION: f64 = 1e14;
+
 /// Items in row-major order. A vector is a matrix of one column.
 pub struct Matrix {
     pub rows: usize,
@@ -130,7 +133,7 @@ fn compose<T: Number>(method: Method, factors: &[Matrix]) -> Result<Matrix> {
         Method::Eigen { .. } => {
             let inverse = typed[1].partial_piv_lu().inverse();
             let condition = inverse.norm_max() * typed[1].norm_max() * inverse.nrows() as f64;
-            if !inverse.is_all_finite() || condition * f64::EPSILON >= 1.0 {
+            if !inverse.is_all_finite() || condition > MAX_CONDITION {
                 bail!(Domain, "the eigenvectors aren't independent, so they don't determine a matrix");
             }
             &typed[1] * typed[0].col(0).as_diagonal() * inverse

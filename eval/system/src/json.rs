@@ -5,8 +5,9 @@ use std::fmt;
 
 use burin_array::{Array, Cells, Context, Kind, Label, Ratio, Value, limits};
 use burin_eval_core::{Error, Result, bail, error};
+use json5::ErrorCode;
 use rustc_hash::FxHashMap;
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::imported::{self, Importer};
 use crate::nested::each_text;
@@ -36,21 +37,43 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(&self, text: &str) -> Result<Value> {
         let root = Place { reader: self, depth: 0, kind: None };
-        let parsed = root.deserialize(&mut json5::Deserializer::from_str(text));
-        // Only `from_str` looks for text after the value, and it can't take a seed. Its depth is now known to be safe.
-        let parsed = parsed.and_then(|item| json5::from_str::<IgnoredAny>(text).map(|_| item));
-        root.finish(parsed.map_err(|why| self.explain(&why))?)
+        let mut parser = json5::Deserializer::from_str(text);
+        let item = root.deserialize(&mut parser).map_err(|why| self.explain(&why))?;
+        match parser.deserialize_any(End) {
+            Err(why) if why.code() != Some(ErrorCode::EofParsingValue) => {
+                Err(at(error!(Domain, "the JSON text goes on after its value"), &why))
+            }
+            _ => root.finish(item),
+        }
     }
 
     fn explain(&self, why: &json5::Error) -> Error {
-        let mut error = self.failure.take().unwrap_or_else(|| {
-            let reason = why.code().map_or_else(|| why.to_string(), |code| code.to_string());
-            error!(Domain, "the JSON text is malformed: {}", reason.replace("EOF parsing", "it ends inside this:"))
-        });
-        if let Some(at) = why.position().filter(|_| !error.kind.is_cancellation()) {
-            error.message += &format!(", at line {}, column {}", at.line + 1, at.column + 1);
+        let report = why.to_string();
+        match (self.failure.take(), report.split(" at line ").next().unwrap_or(&report)) {
+            (Some(failure), _) if failure.kind.is_cancellation() => failure,
+            (Some(failure), _) => at(failure, why),
+            (None, reason) if reason.starts_with("EOF") => {
+                at(error!(Domain, "the JSON text ends before a value is complete"), why)
+            }
+            (None, reason) => at(error!(Domain, "the JSON text is malformed: {reason}"), why),
         }
-        error
+    }
+}
+
+/// The error, with the parser's position.
+fn at(mut error: Error, why: &json5::Error) -> Error {
+    error.message.extend(why.position().map(|at| format!(" (line {}, column {})", at.line + 1, at.column + 1)));
+    error
+}
+
+/// Accepts no value.
+struct End;
+
+impl Visitor<'_> for End {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("the end")
     }
 }
 
@@ -97,7 +120,7 @@ impl Place<'_> {
 impl<'de> DeserializeSeed<'de> for Place<'_> {
     type Value = Option<Value>;
 
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_any(self)
     }
 }

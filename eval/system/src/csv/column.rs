@@ -109,7 +109,7 @@ impl<'a> Columns<'a> {
             }
             Some(types) if types.size() != self.table.places.len() => {
                 let (samples, columns) = (types.size(), self.table.places.len());
-                bail!(Length, "the option \"types\" has {samples} samples, but the table has {columns} columns")
+                bail!(Length, "the option \"types\" needs a sample for each column: {columns}, not {samples}")
             }
             Some(types) => {
                 for (column, sample) in types.items().enumerate() {

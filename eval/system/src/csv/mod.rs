@@ -14,7 +14,7 @@ use burin_array::{Array, Context, Value};
 use burin_eval_core::{Result, bail};
 
 use self::column::Columns;
-use self::numerals::Numerals;
+pub(crate) use self::numerals::Numerals;
 use self::table::Table;
 pub use self::write::write;
 use crate::nested::each_text;

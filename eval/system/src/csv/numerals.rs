@@ -10,7 +10,7 @@ use crate::{Options, imported};
 const MAX_DIGITS: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Numerals {
+pub(crate) struct Numerals {
     pub decimal: char,
     pub thousands: Option<char>,
 }

@@ -249,16 +249,16 @@ fn unquoted(line: &str, dialect: Dialect) -> impl Iterator<Item = &str> {
     line.split(move |it| Some(it) == dialect.quote.map(char::from)).step_by(2)
 }
 
-/// A separator that is commoner than commas in the first line, and is in the second line too.
+/// A separator other than the comma that the first two lines both hold: equally often, if the first has commas too.
 fn other_separator(text: &str, dialect: Dialect) -> Option<(u8, &'static str)> {
     let count =
         |line, mark: u8| unquoted(line, dialect).map(|part| part.matches(char::from(mark)).count()).sum::<usize>();
     let (first, second) = (first_line(text), lines(text).nth(1));
     let candidates = [(b'|', "bars"), (b';', "semicolons"), (b'\t', "tabs")].into_iter();
     let (mark, name) = candidates.max_by_key(|&(mark, _)| count(first, mark))?;
-    let (marks, commas) = (count(first, mark), count(first, b','));
-    let agrees = |mark| second.is_none_or(|second| count(second, mark) == count(first, mark));
-    let wins = if commas == 0 { second.is_none_or(|it| count(it, mark) > 0) } else { agrees(mark) && !agrees(b',') };
+    let marks = count(first, mark);
+    let agrees = |below: usize| below == marks || (below > 0 && count(first, b',') == 0);
+    let wins = second.is_none_or(|second| agrees(count(second, mark)));
     (marks > 0 && wins).then_some((mark, name))
 }
 

@@ -50,7 +50,7 @@ fn columns(y: &Value) -> Result<Vec<Value>> {
             bail!(Rank, "each column must be a vector, but column {at} is {}", column.describe());
         }
         if column.size() != y.item(0).size() {
-            bail!(Length, "column {at} has {} cells, but column 0 has {}", column.size(), y.item(0).size());
+            bail!(Length, "column {at} has length {}, but column 0 has {}", column.size(), y.item(0).size());
         }
     }
     Ok(y.items().collect())

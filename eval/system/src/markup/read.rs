@@ -16,7 +16,7 @@ pub fn read(cx: &Context, text: &str) -> Result<Value> {
         let before = &text.as_bytes()[..text.len().min(reader.buffer_position() as usize)];
         let line = 1 + before.trim_ascii_end().iter().filter(|&&byte| byte == b'\n').count();
         if !error.kind.is_cancellation() {
-            error.message += &format!(", at line {line} of the XML text");
+            error.message += &format!(" (line {line} of the XML text)");
         }
         error
     })
@@ -109,6 +109,7 @@ fn resolve(reference: &BytesRef) -> Result<String> {
     resolved.ok_or_else(|| error!(Domain, "&{}; isn't one of XML's own entities or characters", &**reference))
 }
 
-fn malformed(why: impl std::fmt::Display) -> Error {
-    error!(Domain, "{why}")
+fn malformed(why: impl std::error::Error) -> Error {
+    // The parser's errors keep their details in their causes.
+    error!(Domain, "{}", why.source().unwrap_or(&why))
 }

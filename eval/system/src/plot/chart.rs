@@ -150,7 +150,11 @@ impl Chart {
             true => Extent::of([-0.5, self.series.len() as f64 - 0.5]),
             false => Extent::of(self.series.iter().flat_map(|it| &it.values).copied().chain(zero)),
         };
-        [x, y]
+        let asked = |axis: &Axis| match &axis.ticks {
+            Ticks::At(ticks) => Extent::of(ticks.iter().map(|(place, _)| *place)),
+            _ => Extent::of([]),
+        };
+        [x.join(asked(&self.axes[0])), y.join(asked(&self.axes[1]))]
     }
 
     /// The range of the numbers that the palette colours.
@@ -192,7 +196,7 @@ impl Data {
             if column.rank() != 1 {
                 return Err(column.unsuitable(&what, "a vector"));
             } else if column.size() != count {
-                bail!(Length, "{what} has {} items, but the first column has {count}", column.size());
+                bail!(Length, "{what} has length {}, but the first column has {count}", column.size());
             }
             match &*name {
                 "x" if column.items().any(|item| text::is_one(&item)) => {

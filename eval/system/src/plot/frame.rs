@@ -61,11 +61,11 @@ pub(super) fn draw(svg: &mut Svg, chart: &Chart, extents: [Extent; 2], page: Rec
         bottom: page.bottom - MARGIN - captioned(flat_axis),
     };
 
-    let mut upright_ticks = scales[upright].ticks(&upright_axis.ticks, (area.height() / 55.0) as usize);
+    let mut upright_ticks = scales[upright].ticks(&upright_axis.ticks, (area.height() / 42.0) as usize);
     if upright_axis.is_shown {
         area.left += TICK + 4.0 + fit(&mut upright_ticks, page.width() * 0.35);
     }
-    let mut flat_ticks = scales[flat].ticks(&flat_axis.ticks, (area.width() / 80.0) as usize);
+    let mut flat_ticks = scales[flat].ticks(&flat_axis.ticks, (area.width() / 65.0) as usize);
     let widest = fit(&mut flat_ticks, f64::INFINITY);
     let is_named = matches!(flat_axis.ticks, Ticks::Categories(_) | Ticks::At(_));
     let is_slanted = is_named && (widest + 4.0) * flat_ticks.len() as f64 > area.width() && widest > LINE;

@@ -43,7 +43,7 @@ pub(super) fn draw(svg: &mut Svg, chart: &Chart, frame: &Frame, page: Rect) -> R
 /// The ticks of the colour bar, if there is one.
 fn bar_ticks(chart: &Chart, page: Rect) -> Option<Vec<(f64, String)>> {
     let shades = Some(chart.shades()).filter(|shades| chart.colorbar && !shades.is_empty())?;
-    Some(Scale::new(shades, false, [0.0; 2]).ok()?.ticks(&Ticks::Automatic, (page.height() / 70.0) as usize))
+    Some(Scale::new(shades, false, [0.0; 2]).ok()?.ticks(&Ticks::Automatic, (page.height() / 50.0) as usize))
 }
 
 /// The series that a legend lists. An axis already names the rows of cells.

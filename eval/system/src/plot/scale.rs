@@ -2,6 +2,8 @@
 
 use burin_eval_core::{Result, bail};
 
+use crate::csv::Numerals;
+
 /// The most ticks that a program can ask for.
 const MAX_TICKS: usize = 1000;
 
@@ -130,6 +132,7 @@ fn evenly(span: Extent, count: usize, finest: f64) -> Vec<(f64, String)> {
     let (largest, order) = (span.least.abs().max(span.most.abs()), (step.log10() + 1e-9).floor());
     let label = |number: f64| match number {
         0.0 if order >= 0.0 || largest < 1e-4 => "0".into(),
+        _ if order >= 0.0 && (1e4..1e10).contains(&largest) => grouped(number),
         _ if (1e-4..1e10).contains(&largest) => format!("{number:.0$}", -order.min(0.0) as usize),
         _ => format!("{number:.0$e}", (largest.log10().floor() - order).max(0.0) as usize),
     };
@@ -141,9 +144,14 @@ fn evenly(span: Extent, count: usize, finest: f64) -> Vec<(f64, String)> {
 pub(super) fn written(number: f64) -> String {
     let rounded = format!("{number:.5e}").parse().unwrap_or(number);
     let text = match number.abs() {
-        1e5..1e10 => format!("{number:.0}"),
+        1e5..1e10 => grouped(number),
         0.0 | 1e-4..1e5 => format!("{}", rounded + 0.0),
         _ => format!("{rounded:e}"),
     };
     text.replace('-', "−")
+}
+
+/// A whole number, with commas between its thousands.
+fn grouped(number: f64) -> String {
+    Numerals { decimal: '.', thousands: Some(',') }.respell(format!("{number:.0}"))
 }
