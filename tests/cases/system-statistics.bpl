@@ -56,6 +56,21 @@ DOMAIN ERROR
       1e30 •distribution "poisson"
 LIMIT ERROR
 
+⍝ Large parameters and far tails keep their digits, as SciPy gives them
+      •prefs ["prec":7]
+      coins←1e7 0.5 •distribution "binomial"
+      [coins.cdf 5000004;coins.quantile 0.501]
+0.5011354 5000004ₓ
+      t←1e7 •distribution "student"
+      t.quantile 0.9
+1.281552
+      chi←1 •distribution "chisquared"
+      chi.quantile 1e¯8
+1.570796ₑ¯16
+      steep←300 100 •distribution "weibull"
+      steep.quantile 1e¯8
+94.04449
+
 ⍝ Samples follow their distribution
       g←•rand 1
       fits←{d←⍺ •distribution ⍵ ⋄ x←d.quantile 0.3 ⋄ 0.03>|(d.cdf x)-(+/x≥(g d.sample 4000))÷4000}

@@ -18,6 +18,7 @@ pub mod files;
 pub mod hash;
 pub mod image;
 mod imported;
+mod incomplete;
 pub mod json;
 pub mod markup;
 pub mod nested;

@@ -5,13 +5,11 @@ use std::f64::consts::{FRAC_2_SQRT_PI, PI};
 use burin_array::{Context, Value};
 use burin_eval_core::{Result, bail};
 use libm::{erf, erfc, lgamma, lgamma_r};
-use statrs::function::{beta::checked_beta_reg, erf::erf_inv, gamma::checked_gamma_lr};
+use statrs::function::erf::erf_inv;
 
+use crate::incomplete::{self, MAX_SHAPE, Share};
 use crate::options::choose;
 use crate::pervade;
-
-/// The largest shape that the incomplete gamma function is summed for. Its series takes about √shape terms.
-pub(crate) const MAX_SHAPE: f64 = 1e10;
 
 /// The highest order of polygamma, past which the factorial in every value overflows.
 const MAX_ORDER: f64 = 170.0;
@@ -60,7 +58,7 @@ impl Special {
             Self::Polygamma => polygamma(a, x),
             Self::Beta => beta(a, x),
             Self::GammaInc => incomplete_gamma(a, x),
-            Self::BetaInc => checked_beta_reg(a, b, x).unwrap_or(f64::NAN),
+            Self::BetaInc => incomplete_beta(a, b, x),
         })
     }
 
@@ -125,6 +123,10 @@ fn beta(a: f64, b: f64) -> f64 {
     let direct = libm::tgamma(a) / libm::tgamma(a + b) * libm::tgamma(b);
     if direct.is_normal() {
         return direct;
+    } else if a > 0.0 && b > 0.0 && (a + b).is_finite() {
+        // Working from the peak of the beta distribution avoids differences of huge logarithms.
+        let peak = -a * (b / a).ln_1p() - b * (a / b).ln_1p();
+        return (peak - incomplete::log_beta_kernel(a, b, Share::with_odds(a / b))).exp();
     }
     let [(a, a_sign), (b, b_sign), (sum, sum_sign)] = [a, b, a + b].map(lgamma_r);
     f64::from(a_sign * b_sign * sum_sign) * (a + b - sum).exp()
@@ -135,12 +137,19 @@ fn beta_slope(a: f64, b: f64) -> f64 {
     beta(a, b) * (polygamma(0.0, b) - polygamma(0.0, a + b))
 }
 
+fn is_shape(shape: f64) -> bool {
+    shape > 0.0 && shape <= MAX_SHAPE
+}
+
 fn incomplete_gamma(a: f64, x: f64) -> f64 {
-    match x {
-        _ if !(a > 0.0 && a <= MAX_SHAPE) => f64::NAN,
-        0.0 => 0.0,
-        f64::INFINITY => 1.0,
-        _ => checked_gamma_lr(a, x).unwrap_or(f64::NAN),
+    if is_shape(a) && x >= 0.0 { incomplete::gamma(a, x)[0] } else { f64::NAN }
+}
+
+fn incomplete_beta(a: f64, b: f64, x: f64) -> f64 {
+    if is_shape(a) && is_shape(b) && (0.0..=1.0).contains(&x) {
+        incomplete::beta(a, b, Share::new(x))[0]
+    } else {
+        f64::NAN
     }
 }
 
@@ -155,7 +164,7 @@ fn polygamma(order: f64, x: f64) -> f64 {
     let n = order as i32;
     let sign = if n % 2 == 0 { -1.0 } else { 1.0 };
     if x < 0.0 {
-        return -sign * polygamma(order, 1.0 - x) - PI.powi(n + 1) * cotangent_derivative(n, PI * (x - x.round()));
+        return -sign * polygamma(order, 1.0 - x) - PI.powi(n + 1) * cotangent_derivative(n, cot_pi(x));
     }
     // The recurrence carries x up to where the asymptotic series is exact to the last bits.
     let (mut x, mut sum) = (x, 0.0);
@@ -172,8 +181,14 @@ fn polygamma(order: f64, x: f64) -> f64 {
     sign * libm::tgamma(order + 1.0) * sum
 }
 
+/// The cotangent of `π×x`, which is exactly 0 halfway between whole numbers.
+fn cot_pi(x: f64) -> f64 {
+    let x = x - x.round();
+    if x.abs() < 0.25 { (PI * x).tan().recip() } else { (PI * (0.5f64.copysign(x) - x)).tan() }
+}
+
 /// Each derivative of the cotangent is a polynomial in the cotangent, since the first is `-1-cot²`.
-fn cotangent_derivative(order: i32, angle: f64) -> f64 {
+fn cotangent_derivative(order: i32, cotangent: f64) -> f64 {
     let mut coefficients = vec![0.0, 1.0];
     for _ in 0..order {
         let mut next = vec![0.0; coefficients.len() + 1];
@@ -183,5 +198,5 @@ fn cotangent_derivative(order: i32, angle: f64) -> f64 {
         }
         coefficients = next;
     }
-    coefficients.iter().rev().fold(0.0, |sum, coefficient| sum / angle.tan() + coefficient)
+    coefficients.iter().rev().fold(0.0, |sum, coefficient| sum * cotangent + coefficient)
 }
