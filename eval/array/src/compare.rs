@@ -103,7 +103,12 @@ impl Alignment {
             (Data::I64(x), Data::I64(y)) => x[i] == y[j],
             (Data::F64(x), Data::F64(y)) => {
                 let tolerance = tolerance(cx);
-                x[i].iter().zip(&y[j]).all(|(&x, &y)| floats_match(x, y, tolerance))
+                // Testing a block for equality without stopping lets it use vectors.
+                x[i].chunks(64).zip(y[j].chunks(64)).all(|(x, y)| {
+                    let mut pairs = x.iter().zip(y);
+                    pairs.clone().fold(true, |all, (x, y)| all & (x == y))
+                        || pairs.all(|(&x, &y)| floats_match(x, y, tolerance))
+                })
             }
             (Data::Mixed(x), Data::Mixed(y)) => {
                 cx.interrupt.check().is_ok() && x[i].iter().zip(&y[j]).all(|(x, y)| matches(cx, x, y))

@@ -2,6 +2,7 @@
 //!
 //! - One run of neighbouring items is a slice, which may share the argument's storage.
 //! - The innermost lane copies whole runs where it can. A cycle copies one period, then doubles what it has written.
+//! - Small cells share one list of offsets, so that a short row costs no more for each item than a long one.
 //! - When the innermost lane jumps further than the one outside it, as in a transpose, both move in tiles.
 //! - Any range of the result can be written alone, so threads share a large call.
 
@@ -17,6 +18,12 @@ use crate::{Array, Context, Data, FILL, Item, Mapping, Positions, Value, limits,
 /// The rows and columns of a tile. Chosen by the `transpose` workload.
 const TILE_ROWS: usize = 64;
 const TILE_COLUMNS: usize = 16;
+
+/// Wider rows make a band of tiles too long to go without polling the interrupt.
+const WIDEST_TILED: usize = 1 << 19;
+
+/// Cells of up to this many items are read through a list of their offsets.
+const SHORT_CELL: usize = 16;
 
 /// Runs shorter than this are copied by a loop, which beats a call of `memcpy`.
 const SHORT_RUN: usize = 8;
@@ -57,9 +64,10 @@ impl Array {
             None => Value::Bool(false),
         };
         if mapping.start == FILL || self.is_empty() {
-            return Self::filled(layout, fill);
+            let everywhere = Mapping::of(Positions::Stepped { first: 0, step: 0, len });
+            return Self::scalar(fill)?.gather(cx, layout, &everywhere, None);
         }
-        let widened = self.widened_for(&fill)?;
+        let widened = self.widened_for(cx, &fill)?;
         let data = with_plain_buffer!(
             widened.as_ref().unwrap_or(self).data(),
             items => gather_plain(cx, items, &fill, mapping)?,
@@ -105,14 +113,19 @@ pub fn select_axis(axis: &Axis, positions: &Positions) -> Result<Axis> {
 #[allow(unsafe_code)]
 fn gather_plain<T: Item + Copy + Send + Sync>(cx: &Context, items: &[T], fill: &Value, of: &Mapping) -> Result<Data> {
     let (source, len) = (Source { items, fill: &T::from_value(fill) }, count(&of.lanes));
-    let unit = match &of.lanes[..] {
-        [.., outer, inner] if tile_steps(outer, inner).is_some() => TILE_ROWS * inner.positions.len(),
+    let short = ShortCells::of(&of.lanes)?;
+    let unit = match (&of.lanes[..], &short) {
+        (_, Some(short)) => short.offsets.len(),
+        ([.., outer, inner], _) if tile_steps(outer, inner).is_some() => TILE_ROWS * inner.positions.len(),
         _ => 1,
     };
     let mut result = limits::allocate(len)?;
     let spare = &mut result.spare_capacity_mut()[..len];
-    parallel::update(cx, spare, unit, 1, |skip, piece| source.write(&of.lanes, of.start, skip, piece))?;
-    // SAFETY: `update` has visited every piece, and `write` initialises all of the piece that it is given.
+    parallel::update(cx, spare, unit, 1, |skip, piece| match &short {
+        Some(short) => source.write_cells(short.outer, &short.offsets, of.start, skip / unit, piece),
+        None => source.write(&of.lanes, of.start, skip, piece),
+    })?;
+    // SAFETY: `update` has visited every piece, and each writer initialises all of the piece that it is given.
     unsafe { result.set_len(len) };
     Ok(result.into())
 }
@@ -131,11 +144,29 @@ fn gather_values(cx: &Context, items: &[Value], fill: &Value, of: &Mapping) -> R
     Ok(result.into())
 }
 
+/// A mapping of many small cells, all of which read at the same offsets from their starts.
+struct ShortCells<'a> {
+    outer: &'a [Lane<'a>],
+    offsets: Vec<usize>,
+}
+
+impl<'a> ShortCells<'a> {
+    fn of(lanes: &'a [Lane<'a>]) -> Result<Option<Self>> {
+        let is_short = |&split: &usize| count(&lanes[split..]) <= SHORT_CELL;
+        let Some(split) = (1..lanes.len()).find(is_short).filter(|_| count(lanes) > 8 * SHORT_CELL) else {
+            return Ok(None);
+        };
+        let offsets = Mapping { start: 0, lanes: lanes[split..].into() }.offsets()?;
+        Ok(Some(Self { outer: &lanes[..split], offsets }))
+    }
+}
+
 /// The steps of two lanes, if the inner one jumps further.
 fn tile_steps(outer: &Lane, inner: &Lane) -> Option<(isize, isize)> {
     match (&outer.positions, &inner.positions) {
         (&Positions::Stepped { step: down, .. }, &Positions::Stepped { step: across, .. }) => {
-            (down.unsigned_abs() < across.unsigned_abs()).then_some((down, across))
+            (down.unsigned_abs() < across.unsigned_abs() && inner.positions.len() <= WIDEST_TILED)
+                .then_some((down, across))
         }
         _ => None,
     }
@@ -172,6 +203,25 @@ impl<T: Clone> Source<'_, T> {
         }
     }
 
+    /// Initialises all of `out`, which holds whole cells, leaving out the first `skip` cells that the lanes run through.
+    fn write_cells(&self, lanes: &[Lane], offsets: &[usize], base: usize, skip: usize, mut out: &mut [MaybeUninit<T>]) {
+        let (lane, size) = (&lanes[0], count(&lanes[1..]));
+        if size > 1 {
+            let (mut at, mut skip) = (skip / size, skip % size);
+            while !out.is_empty() {
+                let (now, later) = out.split_at_mut(((size - skip) * offsets.len()).min(out.len()));
+                self.write_cells(&lanes[1..], offsets, lane.offset(base, at), skip, now);
+                (at, skip, out) = (at + 1, 0, later);
+            }
+            return;
+        }
+        let Self { items, fill } = *self;
+        for (cell, at) in out.chunks_exact_mut(offsets.len()).zip(skip..) {
+            let items = items.get(lane.offset(base, at)..).unwrap_or_default();
+            cell.iter_mut().zip(offsets).for_each(|(slot, &at)| _ = slot.write(items.get(at).unwrap_or(fill).clone()));
+        }
+    }
+
     #[inline]
     fn write_lane(&self, lane: &Lane, base: usize, skip: usize, out: &mut [MaybeUninit<T>]) {
         let (items, len) = (&self.items[base..], out.len());
@@ -181,6 +231,13 @@ impl<T: Clone> Source<'_, T> {
             (&Positions::Stepped { first, step: -1, .. }, _) => {
                 let run = &items[first + 1 - skip - len..][..len];
                 out.iter_mut().zip(run.iter().rev()).for_each(|(slot, item)| _ = slot.write(item.clone()));
+            }
+            (&Positions::Stepped { step, .. }, _) => {
+                let mut at = lane.positions.get(skip);
+                for slot in out {
+                    slot.write(items[at].clone());
+                    at = at.wrapping_add_signed(step);
+                }
             }
             (&Positions::Padded { before, count, .. }, 1) => {
                 let (ahead, rest) = out.split_at_mut(before.saturating_sub(skip).min(len));
@@ -203,19 +260,21 @@ impl<T: Clone> Source<'_, T> {
     }
 
     fn look_up<P: Copy>(&self, items: &[T], listed: &[P], at: impl Fn(P) -> usize, out: &mut [MaybeUninit<T>]) {
+        let fill = self.fill;
         for (slot, &position) in out.iter_mut().zip(listed) {
-            slot.write(items.get(at(position)).unwrap_or(self.fill).clone());
+            slot.write(items.get(at(position)).unwrap_or(fill).clone());
         }
     }
 
     /// Writes whole rows of `width` items, a few columns at a time, so that each cache line is read only once.
     fn write_tiles(&self, corner: usize, (down, across): (isize, isize), width: usize, out: &mut [MaybeUninit<T>]) {
+        let items = self.items;
         for left in (0..width).step_by(TILE_COLUMNS) {
             let mut first = corner.wrapping_add_signed(across * left as isize);
             for row in out.chunks_exact_mut(width) {
                 let mut at = first;
                 for slot in &mut row[left..width.min(left + TILE_COLUMNS)] {
-                    slot.write(self.items[at].clone());
+                    slot.write(items[at].clone());
                     at = at.wrapping_add_signed(across);
                 }
                 first = first.wrapping_add_signed(down);

@@ -1,5 +1,6 @@
 //! Joining arrays end to end. Unlike placing, it widens Booleans to integers, and integers to floats.
 
+use std::borrow::Cow;
 use std::mem::discriminant;
 use std::rc::Rc;
 
@@ -7,7 +8,7 @@ use burin_eval_core::{Result, bail};
 use burin_layout::{Kind, Layout, Type};
 
 use crate::placing::{Summary, store};
-use crate::{Array, Context, Data, Item, Value, limits, repeated_key, with_buffer};
+use crate::{Array, Context, Data, Item, Value, limits, parallel, repeated_key, with_buffer};
 
 /// Each of `rows` rows of the result takes the next `width` items of each part in turn. A unit repeats.
 pub fn join(cx: &Context, layout: Layout, parts: &[(&Value, usize)], rows: usize) -> Result<Array> {
@@ -16,7 +17,7 @@ pub fn join(cx: &Context, layout: Layout, parts: &[(&Value, usize)], rows: usize
         return Array::empty(layout, parts[0].0.prototype()?);
     }
     let storage = Storage::of(parts.iter().filter(|(_, width)| *width > 0).map(|(part, _)| *part))?;
-    storage.build(layout, parts, rows, Some(cx))
+    storage.build(cx, layout, parts, rows)
 }
 
 /// The kind that joining some values gives. None of them is empty.
@@ -26,16 +27,18 @@ pub fn joined_kind<'a>(parts: impl Iterator<Item = &'a Value>) -> Result<Kind> {
 
 impl Array {
     /// The same numbers in a kind that joining them has chosen.
-    pub fn widened(&self, kind: Kind) -> Result<Self> {
+    pub fn widened(&self, cx: &Context, kind: Kind) -> Result<Self> {
         let (least, most) = self.data().bounds().unwrap_or_default();
-        Storage { kind, least, most }.convert(self)
+        Storage { kind, least, most }.convert(cx, self)
     }
 
     /// A copy in wider storage, if this array's integers are stored too narrowly to sit beside the item.
-    pub(crate) fn widened_for(&self, item: &Value) -> Result<Option<Self>> {
+    pub(crate) fn widened_for(&self, cx: &Context, item: &Value) -> Result<Option<Self>> {
         match (item, self.data().bounds()) {
             (&Value::Int(value, _), Some((least, most))) if !(least..=most).contains(&value) => {
-                Storage { kind: self.kind(), least: least.min(value), most: most.max(value) }.convert(self).map(Some)
+                Storage { kind: self.kind(), least: least.min(value), most: most.max(value) }
+                    .convert(cx, self)
+                    .map(Some)
             }
             _ => Ok(None),
         }
@@ -106,14 +109,14 @@ impl Storage {
         discriminant(&Data::empty(self.kind, self.least, self.most))
     }
 
-    fn convert(&self, array: &Array) -> Result<Array> {
+    fn convert(&self, cx: &Context, array: &Array) -> Result<Array> {
         if array.is_empty() {
             return Array::empty(array.layout().clone(), Value::zero(self.kind));
         }
-        self.build(array.layout().clone(), &[(&array.clone().into(), array.len())], 1, None)
+        self.build(cx, array.layout().clone(), &[(&array.clone().into(), array.len())], 1)
     }
 
-    fn build(&self, layout: Layout, parts: &[(&Value, usize)], rows: usize, cx: Option<&Context>) -> Result<Array> {
+    fn build(&self, cx: &Context, layout: Layout, parts: &[(&Value, usize)], rows: usize) -> Result<Array> {
         let mut data = Data::empty(self.kind, self.least, self.most);
         with_buffer!(&mut data, items => *items = interleave(cx, self.kind, parts, rows, layout.count())?.into());
         match data {
@@ -123,41 +126,66 @@ impl Storage {
     }
 }
 
-/// The most items copied between polls of the interrupt.
-const STRETCH: usize = 1 << 20;
-
 fn interleave<T: Item>(
-    cx: Option<&Context>,
+    cx: &Context,
     kind: Kind,
     parts: &[(&Value, usize)],
     rows: usize,
     count: usize,
 ) -> Result<Vec<T>> {
     let mut out = limits::allocate::<T>(count)?;
+    if rows == 1 {
+        parts.iter().try_for_each(|&(part, width)| append(cx, &mut out, kind, part, width))?;
+        return Ok(out);
+    }
+    // Rows may be short, so each part is converted first, and a row is only copied. A unit has one row for all.
+    let mut sources = Vec::new();
+    for &(part, width) in parts {
+        let step = if part.rank() == 0 { 0 } else { width };
+        let mut items = stored::<T>(part, kind).map_or(Cow::Owned(Vec::new()), Cow::Borrowed);
+        if let Cow::Owned(items) = &mut items {
+            limits::reserve(items, width.max(step * rows))?;
+            append(cx, items, kind, part, width.max(step * rows))?;
+        }
+        sources.push((items, width, step));
+    }
     for row in 0..rows {
-        for &(part, width) in parts {
-            for from in (0..width).step_by(STRETCH) {
-                cx.map_or(Ok(()), |cx| cx.interrupt.check())?;
-                let range = row * width + from..row * width + width.min(from + STRETCH);
-                let Some(array) = part.as_array().filter(|array| array.rank() > 0) else {
-                    out.resize(out.len() + range.len(), store(&part.item(0), kind));
-                    continue;
-                };
-                match (array.as_slice::<T>(), array.data()) {
-                    (Some(items), _) if array.kind() == kind || kind.is_exact() => out.extend_from_slice(&items[range]),
-                    (_, Data::Bool(items)) => convert(&items[range], array.kind(), kind, &mut out),
-                    (_, Data::U8(items)) => convert(&items[range], array.kind(), kind, &mut out),
-                    (_, Data::I16(items)) => convert(&items[range], array.kind(), kind, &mut out),
-                    (_, Data::I32(items)) => convert(&items[range], array.kind(), kind, &mut out),
-                    _ => out.extend(range.map(|at| store(&array.item(at), kind))),
-                }
+        cx.interrupt.check()?;
+        for (items, width, step) in &sources {
+            match &items[row * step..][..*width] {
+                [item] => out.push(item.clone()),
+                run => out.extend_from_slice(run),
             }
         }
     }
     Ok(out)
 }
 
-/// Narrow integers are widened so often that they repay a loop of their own.
-fn convert<S: Item, T: Item>(items: &[S], from: Kind, to: Kind, out: &mut Vec<T>) {
-    out.extend(items.iter().map(|item| store(&item.to_value(from), to)));
+/// The items of an array with an axis, if they need no conversion.
+fn stored<T: Item>(part: &Value, kind: Kind) -> Option<&[T]> {
+    part.as_array().filter(|array| array.rank() > 0 && (array.kind() == kind || kind.is_exact()))?.as_slice()
+}
+
+/// Appends `len` items of a part, or as many copies of a unit.
+fn append<T: Item>(cx: &Context, out: &mut Vec<T>, kind: Kind, part: &Value, len: usize) -> Result<()> {
+    /// Widening to integers or 64-bit floats is common enough to repay loops of its own.
+    fn widen<S: Item, T: Item>(items: &[S], from: Kind, out: &mut Vec<T>) {
+        out.extend(items.iter().map(|item| T::from_value(&item.to_value(from))));
+    }
+    for range in parallel::pieces(cx, len) {
+        let (range, from) = (range?, part.kind());
+        let widens = matches!(T::KIND, Kind::Int | Kind::F64);
+        match (stored(part, kind), part.as_array().filter(|array| array.rank() > 0).map(Array::data)) {
+            (Some(items), _) => out.extend_from_slice(&items[range]),
+            (_, None) => out.resize(out.len() + range.len(), store(&part.item(0), kind)),
+            (_, Some(Data::Bool(items))) if widens => widen(&items[range], from, out),
+            (_, Some(Data::U8(items))) if widens => widen(&items[range], from, out),
+            (_, Some(Data::I16(items))) if widens => widen(&items[range], from, out),
+            (_, Some(Data::I32(items))) if widens => widen(&items[range], from, out),
+            (_, Some(Data::I64(items))) if widens => widen(&items[range], from, out),
+            (_, Some(Data::F32(items))) if widens => widen(&items[range], from, out),
+            _ => out.extend(range.map(|at| store(&part.item(at), kind))),
+        }
+    }
+    Ok(())
 }

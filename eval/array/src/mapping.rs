@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use burin_eval_core::Result;
 use smallvec::SmallVec;
 
-use crate::ordinal::extent;
+use crate::ordinal::{extent, narrowed};
 use crate::{Array, Context, Data, FILL, limits, parallel};
 
 /// The result runs through its lanes in row-major order, and reads the item at the sum of their offsets.
@@ -153,7 +153,7 @@ impl<'a> Positions<'a> {
             Data::I16(items) => convert(cx, items, len, i64::from),
             Data::I32(items) => convert(cx, items, len, i64::from),
             Data::I64(items) => convert(cx, items, len, i64::from),
-            Data::F64(items) => convert(cx, items, len, |x| if x as i64 as f64 == x { x as i64 } else { i64::MAX }),
+            Data::F64(items) => narrowed(cx, items)?.map_or(Ok(None), |items| convert(cx, &items, len, i64::from)),
             _ => Ok(None),
         }
     }

@@ -5,6 +5,7 @@
 use burin_eval_core::{Error, Result, bail, error};
 use burin_layout::Kind;
 
+use crate::ordinal::as_i32;
 use crate::{Array, Complex, Data, Value, limits};
 
 /// How far from a whole number a float may be, and still count as one.
@@ -107,8 +108,8 @@ impl Value {
             Some(Data::I16(items)) => limits::collect(items.iter().map(|&item| item.into())),
             Some(Data::I32(items)) => limits::collect(items.iter().map(|&item| item.into())),
             Some(Data::I64(items)) => limits::collect(items.iter().copied()),
-            Some(Data::F64(items)) if items.iter().all(|&item| item as i64 as f64 == item) => {
-                limits::collect(items.iter().map(|&item| item as i64))
+            Some(Data::F64(items)) if items.iter().all(|&item| f64::from(as_i32(item)) == item) => {
+                limits::collect(items.iter().map(|&item| as_i32(item).into()))
             }
             _ => limits::try_collect(self.items().map(whole)),
         }

@@ -1,9 +1,9 @@
-//! Sorting, grading, and searching what is sorted.
+//! Sorting and grading.
 //!
 //! - Simple items whose range is no longer than their number are counted.
 //! - Other simple items become 64-bit words, which `radix` sorts.
 //! - A grade keeps each position in its word's low bits, which makes it stable. The cell fills the other bits, and words
-//!   that tie are sorted again by the cell's next bits. That serves items, rows and strings alike.
+//!   that tie are sorted again by the cell's next bits. That serves items, rows and vectors alike.
 //! - Any other cells are merged by comparison.
 
 use std::cmp::Ordering;
@@ -12,9 +12,9 @@ use std::ops::Range;
 use burin_eval_core::{Result, bail};
 
 use crate::compare::order_items;
-use crate::ordinal::{Ordinal, extent};
+use crate::ordinal::{Ordinal, extent, narrowed};
 use crate::radix::{self, accumulate, bits, sort_words};
-use crate::{Array, Context, Data, Positions, Value, limits, parallel};
+use crate::{Array, Context, Data, Kind, Layout, Positions, Value, join, limits, parallel, true_positions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -31,6 +31,10 @@ pub fn sort(cx: &Context, y: &Array, direction: Direction) -> Result<Array> {
     if y.rank() > 1 || y.layout().keys(0).is_some() {
         return by_grade();
     }
+    if let Some(wholes) = whole_floats(cx, y)? {
+        return Array::uniform(y.layout().clone(), Kind::Int, sort_items(cx, &wholes, direction)?)
+            .widened(cx, y.kind());
+    }
     let data = with_ordinals!(y.data(), items => sort_items(cx, items, direction)?, _ => return by_grade());
     y.with_data(y.layout().clone(), data)
 }
@@ -45,50 +49,21 @@ pub fn grade(cx: &Context, y: &Array, direction: Direction) -> Result<Vec<i32>> 
             Ok(if direction == Direction::Up { order } else { order.reverse() })
         })
     };
-    match y.as_slice::<Value>() {
+    let is_list = |item: &Value, like: &Value| item.rank() == 1 && item.kind() == like.kind();
+    match y.data() {
         _ if len < 2 || size == 0 => limits::collect(0..len as i32),
-        Some(items) if size == 1 && items.iter().all(Value::is_text) => grade_strings(cx, items, direction),
-        _ if size == 1 => with_ordinals!(y.data(), items => grade_items(cx, items, direction), _ => by_comparison()),
-        _ => with_ordinals!(y.data(), items => grade_rows(cx, items, size, direction), _ => by_comparison()),
-    }
-}
-
-/// For each of `count` cells of `y`, how many major cells of the sorted `x` don't come after it.
-pub fn intervals(cx: &Context, x: &Array, y: &Array, count: usize) -> Result<Vec<i32>> {
-    let len = searchable(x.shape()[0])?;
-    let size = x.len().checked_div(len).unwrap_or(0);
-    // Converting the boundaries only repays itself for many queries.
-    if size == 1
-        && count >= len / 16
-        && let Some(counts) = simple_intervals(cx, x, y)?
-    {
-        return Ok(counts);
-    }
-    limits::try_collect((0..count).map(|query| {
-        let (mut low, mut high) = (0, len);
-        while low < high {
-            let middle = (low + high) / 2;
-            match order_items(cx, (x, middle * size), (y, query * size), size)? {
-                Ordering::Greater => high = middle,
-                _ => low = middle + 1,
-            }
+        Data::Bool(flags) if size == 1 => grade_flags(cx, flags, direction),
+        Data::Mixed(items) if size == 1 && items.iter().all(|item| is_list(item, &items[0])) => {
+            grade_lists(cx, items, direction)?.map_or_else(by_comparison, Ok)
         }
-        Ok(low as i32)
-    }))
+        _ if let Some(wholes) = whole_floats(cx, y)? => grade_simple(cx, &wholes, size, direction),
+        data => with_ordinals!(data, items => grade_simple(cx, items, size, direction), _ => by_comparison()),
+    }
 }
 
-fn simple_intervals(cx: &Context, x: &Array, y: &Array) -> Result<Option<Vec<i32>>> {
-    fn count<T: Ordinal>(cx: &Context, bounds: &[i64], queries: &[T]) -> Result<Vec<i32>> {
-        parallel::build(cx, queries.len(), 1, 8, |start, piece| {
-            for (slot, query) in piece.iter_mut().zip(&queries[start..]) {
-                *slot = bounds.partition_point(|&bound| bound <= query.ordinal()) as i32;
-            }
-        })
-    }
-    let Some((x, y)) = crate::search::comparable(x, y)? else { return Ok(None) };
-    let bounds =
-        with_ordinals!(x.data(), items => limits::collect(items.iter().map(|it| it.ordinal()))?, _ => return Ok(None));
-    with_ordinals!(y.data(), items => count(cx, &bounds, items).map(Some), _ => Ok(None))
+/// Whole numbers have a far shorter range as integers than as floats.
+fn whole_floats(cx: &Context, y: &Array) -> Result<Option<Vec<i32>>> {
+    y.as_slice().filter(|items| items.len() > 64).map_or(Ok(None), |items| narrowed(cx, items))
 }
 
 /// Positions are held in 32 bits.
@@ -154,8 +129,23 @@ fn sort_items<T: Ordinal>(cx: &Context, items: &[T], direction: Direction) -> Re
     Ok(words.into_iter().map(|word| scale.item::<T>(word)).collect::<Vec<_>>().into())
 }
 
-fn grade_items<T: Ordinal>(cx: &Context, items: &[T], direction: Direction) -> Result<Vec<i32>> {
+fn grade_flags(cx: &Context, flags: &[bool], direction: Direction) -> Result<Vec<i32>> {
+    let cleared = limits::collect(flags.iter().map(|flag| !flag))?;
+    let [first, second] = if direction == Direction::Up { [&cleared[..], flags] } else { [flags, &cleared[..]] };
+    let mut grade = limits::allocate(flags.len())?;
+    for mask in [first, second] {
+        grade.extend_from_slice(true_positions(cx, mask)?.as_slice().unwrap_or_default());
+    }
+    Ok(grade)
+}
+
+/// Each cell has `size` items.
+fn grade_simple<T: Ordinal>(cx: &Context, items: &[T], size: usize, direction: Direction) -> Result<Vec<i32>> {
     let scale = Scale::of(cx, items, direction)?;
+    if size > 1 {
+        let cell = |at: usize| at * size..(at + 1) * size;
+        return grade_ragged(cx, items.len() / size, &cell, &|at| scale.word(items[at]), bits(scale.span).max(1), 0);
+    }
     if let Some(mut next) = scale.counts(cx, items)? {
         accumulate(&mut next);
         let mut grade = limits::collect(std::iter::repeat_n(0, items.len()))?;
@@ -173,35 +163,42 @@ fn grade_items<T: Ordinal>(cx: &Context, items: &[T], direction: Direction) -> R
     grade_by_bits(cx, items.len(), width as usize, |_| width as usize, key)
 }
 
-fn grade_rows<T: Ordinal>(cx: &Context, items: &[T], size: usize, direction: Direction) -> Result<Vec<i32>> {
-    let scale = Scale::of(cx, items, direction)?;
-    let width = bits(scale.span).max(1);
-    let word = |row: usize, column: usize| if column < size { scale.word(items[row * size + column]) } else { 0 };
-    let key = |row, skip, room| packed(|column| word(row, column), width, skip, room);
-    grade_by_bits(
-        cx,
-        items.len() / size,
-        size * width as usize,
-        &(|_| size * width as usize) as &DynLen,
-        &key as &DynKey,
-    )
+/// Grades vectors of one kind, if that is simple. The end of a vector reads as less than any item.
+fn grade_lists(cx: &Context, lists: &[Value], direction: Direction) -> Result<Option<Vec<i32>>> {
+    fn grade<T: Ordinal>(cx: &Context, items: &[T], ends: &[usize], direction: Direction) -> Result<Option<Vec<i32>>> {
+        let scale = Scale::of(cx, items, direction)?;
+        let Some(greatest) = scale.span.checked_add(1) else { return Ok(None) };
+        let (shift, end) = if direction == Direction::Up { (1, 0) } else { (0, greatest) };
+        let (cell, word) = (|at: usize| ends[at]..ends[at + 1], |at: usize| scale.word(items[at]) + shift);
+        grade_ragged(cx, ends.len() - 1, &cell, &word, bits(greatest), end).map(Some)
+    }
+    if lists[0].kind() == Kind::Mixed {
+        return Ok(None);
+    }
+    let mut ends = limits::allocate(lists.len() + 1)?;
+    ends.push(0);
+    lists.iter().for_each(|list| ends.push(ends[ends.len() - 1] + list.size()));
+    let parts = limits::collect(lists.iter().map(|list| (list, list.size())))?;
+    let all = join(cx, Layout::vector(ends[lists.len()]), &parts, 1)?;
+    with_ordinals!(all.data(), items => grade(cx, items, &ends, direction), _ => Ok(None))
 }
 
-/// The end of a string reads as less than any character.
-fn grade_strings(cx: &Context, items: &[Value], direction: Direction) -> Result<Vec<i32>> {
-    let text = |item| Value::as_array(item).and_then(Array::as_slice::<char>).unwrap_or_default();
-    let strings = limits::collect(items.iter().map(text))?;
-    let width = bits(strings.iter().copied().flatten().fold(0, |most, &it| most.max(u64::from(it))) + 1);
-    let flip = if direction == Direction::Up { 0 } else { (1 << width) - 1 };
-    let word = |at: usize, column: usize| strings[at].get(column).map_or(0, |&it| u64::from(it) + 1) ^ flip;
-    let key = |at, skip, room| packed(|column| word(at, column), width, skip, room);
-    let len = |at: usize| strings[at].len() * width as usize;
-    grade_by_bits(cx, items.len(), usize::MAX, &len as &DynLen, &key as &DynKey)
+/// Each cell is a range of words of `width` bits, and reads as `end` beyond them.
+fn grade_ragged(
+    cx: &Context,
+    len: usize,
+    cell: &(dyn Fn(usize) -> Range<usize> + Sync),
+    word: &(dyn Fn(usize) -> u64 + Sync),
+    width: u32,
+    end: u64,
+) -> Result<Vec<i32>> {
+    let bits_in = |at: usize| cell(at).len() * width as usize;
+    let key = |at: usize, skip, room| {
+        let cell = cell(at);
+        packed(|column| if column < cell.len() { word(cell.start + column) } else { end }, width, skip, room)
+    };
+    grade_by_bits(cx, len, (0..len).map(bits_in).fold(1, usize::max), bits_in, key)
 }
-
-/// Rows and strings share one copy of [`grade_by_bits`].
-type DynLen<'a> = dyn Fn(usize) -> usize + 'a;
-type DynKey<'a> = dyn Fn(usize, usize, u32) -> u64 + Sync + 'a;
 
 /// Of the bits of some words, each `width` bits wide, the `room` that follow the first `skip`.
 #[inline]

@@ -74,7 +74,7 @@ impl Table {
         (bucket.hashes[slot], bucket.entries[slot]) = (hash, entry);
         self.len += 1;
         if self.len > LOAD * self.buckets.len() {
-            self.grow()?;
+            self.reserve(4 * self.len)?;
         }
         Ok(entry)
     }
@@ -89,7 +89,7 @@ impl Table {
 
     #[inline]
     fn probe(&self, hash: u32, mut accept: impl FnMut(u32) -> bool) -> (usize, usize) {
-        let mut at = ((u64::from(hash) * self.buckets.len() as u64) >> u32::BITS) as usize;
+        let mut at = self.home(hash);
         loop {
             let bucket = &self.buckets[at];
             let mut candidates = bucket.candidates(hash);
@@ -104,9 +104,32 @@ impl Table {
         }
     }
 
+    #[inline]
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.buckets.len() as u64) >> u32::BITS) as usize
+    }
+
+    /// Starts to load the bucket of a hash.
+    #[inline]
+    #[allow(unsafe_code)]
+    pub fn prefetch(&self, hash: u32) {
+        let bucket = std::ptr::from_ref(&self.buckets[self.home(hash)]);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: Every x86-64 processor has SSE, and a prefetch changes nothing.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(bucket.cast());
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = bucket;
+    }
+
+    /// Makes room for this many entries in all.
     #[cold]
-    fn grow(&mut self) -> Result<()> {
-        let old = std::mem::replace(self, Self::new(4 * self.len)?);
+    pub fn reserve(&mut self, entries: usize) -> Result<()> {
+        if entries <= LOAD * self.buckets.len() {
+            return Ok(());
+        }
+        let old = std::mem::replace(self, Self::new(entries)?);
         self.len = old.len;
         for Bucket { hashes, entries } in old.buckets {
             let taken = hashes.into_iter().zip(entries).take_while(|&(_, entry)| entry != VACANT);

@@ -38,11 +38,21 @@ fn strings(rng: &mut Rng, len: usize) -> Array {
     Array::list((0..len).map(string).map(|string| Value::from(&*string)).collect()).unwrap()
 }
 
-/// The vectors, the same items as matrices, and strings.
+/// The first few items of each row.
+fn lists(rng: &mut Rng, matrix: &Array) -> Array {
+    let list = |row: usize| {
+        let len = rng.usize(..4);
+        matrix.slice(Layout::vector(len), 3 * row..3 * row + len).unwrap().into()
+    };
+    Array::list((0..matrix.shape()[0]).map(list).collect()).unwrap()
+}
+
+/// The vectors, such items as matrices and as vectors of vectors, and strings.
 fn arrays(rng: &mut Rng, len: usize) -> Vec<Array> {
     let columns = |it: Array| it.with_layout(Layout::plain(&[len, 3]));
     let matrices: Vec<_> = vectors(rng, 3 * len).into_iter().map(columns).collect();
-    vectors(rng, len).into_iter().chain(matrices).chain([strings(rng, len)]).collect()
+    let lists: Vec<_> = matrices.iter().map(|matrix| lists(rng, matrix)).collect();
+    vectors(rng, len).into_iter().chain(matrices).chain(lists).chain([strings(rng, len)]).collect()
 }
 
 fn cells(array: &Array) -> Vec<Value> {
@@ -71,7 +81,7 @@ fn grade_and_sort_agree_with_a_stable_sort_by_comparison() {
 #[test]
 fn searches_find_the_first_cell_that_matches() {
     let (cx, rng) = (&Context::default(), &mut Rng::with_seed(2));
-    for y in SIZES[..5].iter().flat_map(|&len| arrays(rng, len)) {
+    for y in [0, 1, 7, 60, 300].into_iter().flat_map(|len| arrays(rng, len)) {
         let (cells, half) = (cells(&y), y.shape()[0] / 2);
         let first = |cell| cells.iter().position(|other| matches(cx, other, cell)).unwrap();
         let firsts: Vec<_> = cells.iter().map(first).collect();
@@ -79,6 +89,7 @@ fn searches_find_the_first_cell_that_matches() {
         let found = index_of(cx, &x, &y.clone().into(), cells.len()).unwrap();
         assert!(found.iter().map(|&at| at as usize).eq(firsts.iter().map(|&at| at.min(half))), "{:?}", y.kind());
         let classes = classify(cx, &y).unwrap();
+        assert_eq!(first_occurrences(cx, &y).unwrap(), classes.firsts);
         assert!(classes.ids.iter().map(|&id| classes.firsts[id as usize]).eq(firsts), "{:?}", y.kind());
     }
 }
@@ -94,11 +105,21 @@ fn a_table_that_grows_keeps_its_classes() {
 #[test]
 fn intervals_count_the_boundaries_up_to_each_query() {
     let (cx, rng) = (&Context::default(), &mut Rng::with_seed(3));
-    for (x, y) in arrays(rng, 45).into_iter().zip(arrays(rng, 99)) {
+    for (x, y) in arrays(rng, 21).into_iter().zip(arrays(rng, 1200)) {
         let x = sort(cx, &x, Direction::Up).unwrap();
         let bounds = cells(&x);
         let count = |query| bounds.iter().filter(|bound| order(cx, bound, &query).unwrap().is_le()).count() as i32;
-        assert!(intervals(cx, &x, &y, 99).unwrap().into_iter().eq(cells(&y).into_iter().map(count)));
+        assert!(intervals(cx, &x, &y, 1200).unwrap().into_iter().eq(cells(&y).into_iter().map(count)));
+    }
+}
+
+#[test]
+fn find_marks_each_place_where_the_pattern_starts() {
+    let (cx, rng) = (&Context::default(), &mut Rng::with_seed(6));
+    for (y, len) in vectors(rng, 700).into_iter().flat_map(|y| [1, 2, 5].map(|len| (y.clone(), len))) {
+        let run = |start| y.along(cx, 0, Positions::range(start, len), None).unwrap();
+        let starts = (0..y.len()).map(|at| at + len <= y.len() && matches(cx, &run(at).into(), &run(300).into()));
+        assert!(find(cx, &run(300), &y).unwrap().into_iter().eq(starts), "{:?}", y.kind());
     }
 }
 

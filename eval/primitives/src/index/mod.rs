@@ -61,21 +61,27 @@ pub(crate) fn cross(cx: &Context, selectors: &Value, y: &Value, options: &Option
 
 fn select(cx: &Context, y: &Value, selectors: &Value, paired: bool, options: &Options) -> Result<Value> {
     if let (Value::Array(array), None, None) = (y, &options.axes, &options.fill)
-        && let Some(at) = one_item(array.shape(), selectors)
+        && let Some(at) = one_cell(array.shape(), selectors)
     {
-        return Ok(array.atom(at, &cx.numerics));
+        if selectors.size() == array.rank() {
+            return Ok(array.atom(at, &cx.numerics));
+        }
+        let cell = array.layout().part(selectors.size()..array.rank());
+        let size = cell.count();
+        return Ok(array.slice(cell, at * size..(at + 1) * size)?.into());
     }
     Ok(select_items(cx, y, &items(selectors)?, paired, options)?.0)
 }
 
-/// The commonest selectors are one position on each axis, and need no plan.
+/// The commonest selectors are one position on each of some leading axes, and need no plan.
 #[inline]
-fn one_item(shape: &[usize], selectors: &Value) -> Option<usize> {
-    if shape.is_empty() || selectors.size() != shape.len() || selectors.rank() > 1 {
-        return None;
-    }
+fn one_cell(shape: &[usize], selectors: &Value) -> Option<usize> {
+    let leading = shape.get(..selectors.size()).filter(|leading| !leading.is_empty() && selectors.rank() <= 1)?;
     let position = |axis, len| selectors.item(axis).as_whole().and_then(|at| selector::inside(at, len));
-    shape.iter().enumerate().try_fold(0, |at, (axis, &len)| Some(at * len + position(axis, len)?))
+    leading
+        .iter()
+        .enumerate()
+        .try_fold(0_usize, |at, (axis, &len)| at.checked_mul(len)?.checked_add(position(axis, len)?))
 }
 
 /// The selection, and whether it is one item.

@@ -55,5 +55,5 @@ fn numbers(cx: &Context, layout: Layout, kind: Kind, number: impl Fn(usize) -> i
         _ if wide => Array::new(layout, build(cx, len, number)?),
         _ => Array::new(layout, build(cx, len, |at| number(at) as i32)?),
     };
-    if kind == Kind::Int { Ok(whole) } else { whole.widened(kind) }
+    if kind == Kind::Int { Ok(whole) } else { whole.widened(cx, kind) }
 }

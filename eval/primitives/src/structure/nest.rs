@@ -90,9 +90,16 @@ fn mix_cells(cx: &Context, frame: &Layout, mut cells: Vec<Value>, options: &Opti
         let parts = limits::collect(cells.iter().map(|cell| (cell, cell.size())))?;
         return join(cx, frame.then(cells[0].layout()), &parts, 1);
     }
+    let width = cells.iter().map(Value::size).max().unwrap_or_default();
+    if frame.count() > 0 && cells.iter().all(|cell| cell.rank() == 1 && !cell.layout().has_labels()) && width > 0 {
+        let fill = fill.unwrap_or_else(|| Value::zero(kind));
+        let mut parts = limits::allocate(2 * cells.len())?;
+        parts.extend(cells.iter().flat_map(|cell| [(cell, cell.size()), (&fill, width - cell.size())]));
+        return join(cx, frame.then(&Layout::vector(width)), &parts, 1);
+    }
     let sample = cells[0].clone();
     for cell in cells.iter_mut().filter(|cell| cell.kind() != kind) {
-        *cell = cell.to_array()?.widened(kind)?.into();
+        *cell = cell.to_array()?.widened(cx, kind)?.into();
     }
     let mixed = assemble(frame, cells, fill.as_ref())?;
     if mixed.is_empty() { Array::empty(mixed.layout().clone(), sample.prototype()?) } else { Ok(mixed) }

@@ -1,6 +1,8 @@
 //! Repeating cells and positions by counts: Replicate, Where and Runs, with their inverses.
 
-use burin_array::{Array, Axis, Context, FILL, Layout, Positions, Value, classify, limits, parallel, true_positions};
+use burin_array::{
+    Array, Axis, Context, FILL, Layout, Mapping, Positions, Value, classify, limits, parallel, true_positions,
+};
 use burin_eval_core::{Result, bail};
 
 use super::{check_list, keys, naturals, with_an_axis};
@@ -20,6 +22,7 @@ pub fn replicate(cx: &Context, x: &Value, y: Value, options: &Options) -> Result
         (&[count @ (0..)], 1) => Positions::Stepped { first: 0, step: 0, len: count as usize },
         (&[0], _) => Positions::all(0),
         (&[1], _) => Positions::all(len),
+        (&[count @ (2..)], _) if y.layout().keys(axis).is_none() => return repeat_each(cx, &y, axis, count as usize),
         (&[count], _) => repeated(cx, len, |_| count, |at| at)?.into(),
         (_, 1) => repeated(cx, counts.len(), |at| counts[at], |_| 0)?.into(),
         _ if counts.len() != len => {
@@ -29,6 +32,17 @@ pub fn replicate(cx: &Context, x: &Value, y: Value, options: &Options) -> Result
         _ => repeated(cx, len, |at| counts[at], |at| at)?.into(),
     };
     Ok(y.along(cx, axis, positions, fill.as_ref())?.into())
+}
+
+/// A lane that stands still repeats each cell, with no list of positions.
+fn repeat_each(cx: &Context, y: &Array, axis: usize, count: usize) -> Result<Value> {
+    let (own, size) = (y.layout().axis(axis), y.layout().strides()[axis]);
+    let mut mapping = Mapping::default();
+    mapping.push(Positions::all(y.layout().part(0..axis + 1).count()), size);
+    mapping.push(Positions::all(count), 0);
+    mapping.push(Positions::all(size), 1);
+    let layout = y.layout().with_axis(axis, Axis { len: own.len.saturating_mul(count), ..own });
+    Ok(y.gather(cx, layout, &mapping, None)?.into())
 }
 
 fn as_mask(counts: &[i64]) -> Result<Option<Vec<bool>>> {

@@ -1,6 +1,8 @@
 //! The primitives that match cells with each other.
 
-use burin_array::{Array, Axis, Classes, Context, Layout, Positions, Value, classify, limits, matches, parallel};
+use burin_array::{
+    Array, Axis, Classes, Context, Layout, Positions, Value, classify, first_occurrences, limits, matches, parallel,
+};
 use burin_eval_core::{Result, bail, error};
 
 use super::catenate::catenate;
@@ -90,8 +92,8 @@ pub fn find(cx: &Context, x: Value, y: Value) -> Result<Value> {
 }
 
 pub fn unique(cx: &Context, y: Value) -> Result<Value> {
-    let (y, classes) = classes(cx, y)?;
-    Ok(y.along(cx, 0, classes.firsts.into(), None)?.into())
+    let y = with_an_axis(y)?;
+    Ok(y.along(cx, 0, first_occurrences(cx, &y)?.into(), None)?.into())
 }
 
 pub fn duplicates(cx: &Context, y: Value) -> Result<Value> {
@@ -101,9 +103,9 @@ pub fn duplicates(cx: &Context, y: Value) -> Result<Value> {
 }
 
 pub fn unique_mask(cx: &Context, y: Value) -> Result<Value> {
-    let (y, classes) = classes(cx, y)?;
-    let mut mask = limits::collect(std::iter::repeat_n(false, classes.ids.len()))?;
-    classes.firsts.iter().for_each(|&first| mask[first] = true);
+    let y = with_an_axis(y)?;
+    let mut mask = limits::collect(std::iter::repeat_n(false, y.shape()[0]))?;
+    first_occurrences(cx, &y)?.into_iter().for_each(|first| mask[first] = true);
     Ok(Array::new(y.layout().part(0..1), mask).into())
 }
 
