@@ -14,14 +14,16 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::thread;
 
+use burin_array::reserve::WithReserve;
 use burin_eval_core::{STACK_SIZE, worker};
 use burin_languages::Hosted;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
+use mimalloc::MiMalloc;
 
 // Large results cost several times less in memory that the allocator reuses than in fresh pages.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: WithReserve<MiMalloc> = WithReserve(MiMalloc);
 
 /// Runs programs written in glyphs. With no arguments, starts a REPL.
 #[derive(Parser)]

@@ -1,5 +1,5 @@
 ⍝ Nesting has a limit, and a value at the limit can be shown, compared and dropped
-      x←⊂⍣4000⊢1 ⋄ y←⊂⍣4000⊢2
+      x←⊂⍣4000⊢1 ⋄ y←⊂⍣4000⊢2 ⋄ n←0
       x≡y ⋄ ≢•literal⁻¹ x ⋄ x←0
 $f
 4002ₓ

@@ -148,3 +148,7 @@ DOMAIN ERROR
 DOMAIN ERROR
       •delay ¯1
 DOMAIN ERROR
+
+⍝ A long text converts as its words do
+      t←2e5⍴"ΟΔΟΣ " ⋄ (¯1 •c t)≡2e5⍴"οδος "
+$t

@@ -113,6 +113,15 @@ fn a_closed_pipe_ends_the_program_quietly() {
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_a_limit_error_each_time() {
+    let mut shell = std::process::Command::new("sh");
+    let code = "text←1e4⍴'a' ⋄ f←{\"limit\"::\"full\" ⋄ {text,⍵}¨1e6⍴'a'} ⋄ f 0 ⋄ f 0";
+    shell.args(["-c", "ulimit -d 600000 && exec \"$0\" -e \"$1\"", env!("CARGO_BIN_EXE_burin"), code]);
+    assert_eq!(String::from_utf8(shell.output().unwrap().stdout).unwrap(), "full\nfull\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_stops_a_loop_and_a_wait_for_input() {

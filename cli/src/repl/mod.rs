@@ -34,7 +34,8 @@ pub fn main(language: &'static Hosted) -> ExitCode {
 }
 
 fn piped(language: &Hosted) -> Result<ExitCode> {
-    let mut session = (language.start)(Setup::new(Console::new(Input::Taken, &[]), console::interrupt_or_exit()));
+    let interrupt = console::interrupt_or_exit();
+    let mut session = (language.start)(Setup::new(Console::new(Input::Taken, &[]), interrupt.clone()));
     let mut status = ExitCode::SUCCESS;
     while let Some(mut text) = console::read_line()? {
         while session.needs_more_lines()(&text)
@@ -44,7 +45,10 @@ fn piped(language: &Hosted) -> Result<ExitCode> {
         }
         match session.run(SOURCE_NAME, &text) {
             Err(error) if error.kind.is_cancellation() => return Err(error),
-            Err(error) => status = console::fail(&error.report()),
+            Err(error) => {
+                interrupt.clear();
+                status = console::fail(&error.report());
+            }
             Ok(()) => {}
         }
     }
@@ -72,7 +76,7 @@ fn typed(language: &'static Hosted) -> Result<ExitCode> {
                 interrupt.clear();
                 let outcome = session.run(SOURCE_NAME, &text);
                 // The terminal echoes Ctrl-C where the cursor is.
-                if interrupt.check().is_err() {
+                if interrupt.check().is_err_and(|pending| pending.kind.is_cancellation()) {
                     println!();
                 }
                 console.end_line()?;

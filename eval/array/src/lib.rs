@@ -32,6 +32,7 @@ pub mod parallel;
 mod placing;
 mod radix;
 mod read;
+pub mod reserve;
 mod search;
 mod sort;
 mod table;

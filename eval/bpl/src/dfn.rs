@@ -164,9 +164,10 @@ impl Interpreter {
             if !kinds.map_or(error.kind.is_catchable(), |kinds| kinds.contains(&error.kind)) {
                 continue;
             }
-            // A guard that names a cancellation answers it, or its handler would be stopped too.
+            // A guard answers whatever raised the flag, or its handler would be stopped too.
             if self.cx.interrupt.check().is_err_and(|pending| pending.kind == error.kind) {
                 self.cx.interrupt.clear();
+                burin_array::reserve::replenish(&self.cx.interrupt);
             }
             let Some(expression) = handler else { return Ok(Outcome::Done(Returned::NOTHING)) };
             self.names.set(Symbol::CAUGHT_ERROR.into(), caught(&error)?);

@@ -22,9 +22,6 @@ use crate::function::{Form, as_primitive, category, form, is_callable, pervades}
 use crate::names::Place;
 use crate::{Interpreter, literal, operators};
 
-/// An error remembers this many of the calls that it passed through.
-const MAX_SITES: usize = 20;
-
 /// Where some code came from.
 #[derive(Clone, Debug)]
 pub struct Code {
@@ -266,10 +263,8 @@ impl Code {
     /// Adds a range of this code to the places that an error passed through.
     #[cold]
     pub fn locate(&self, mut error: Error, range: TextRange) -> Error {
-        if error.sites.len() < MAX_SITES {
-            let range = self.offset + usize::from(range.start())..self.offset + usize::from(range.end());
-            error.sites.push(Site { source: self.source.clone(), range });
-        }
+        let range = self.offset + usize::from(range.start())..self.offset + usize::from(range.end());
+        error.sites.push(Site { source: self.source.clone(), range });
         error
     }
 }

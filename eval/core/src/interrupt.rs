@@ -10,6 +10,7 @@ use crate::{Result, bail};
 const CLEAR: u8 = 0;
 const INTERRUPTED: u8 = 1;
 const TIMED_OUT: u8 = 2;
+const OUT_OF_MEMORY: u8 = 3;
 
 /// A flag that long work polls. Clones share it, and it stays raised until it is cleared.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,10 @@ impl Interrupt {
 
     pub fn time_out(&self) {
         self.0.store(TIMED_OUT, Relaxed);
+    }
+
+    pub fn run_out_of_memory(&self) {
+        self.0.store(OUT_OF_MEMORY, Relaxed);
     }
 
     pub fn clear(&self) {
@@ -45,7 +50,8 @@ impl Interrupt {
         match self.0.load(Relaxed) {
             CLEAR => Ok(()),
             INTERRUPTED => bail!(Interrupt, "stopped on request"),
-            _ => bail!(Timeout, "the deadline passed"),
+            TIMED_OUT => bail!(Timeout, "the deadline passed"),
+            _ => bail!(Limit, "there isn't enough memory to go on"),
         }
     }
 }

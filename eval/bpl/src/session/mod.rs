@@ -6,7 +6,7 @@ mod encode;
 mod help;
 
 use burin_analysis_bpl::step::Category;
-use burin_array::Value;
+use burin_array::{Value, reserve};
 use burin_eval_core::{Error, Job, OutputKind, Result, Session, Setup, Site, Task, bail};
 use burin_syntax_bpl::{Options, is_incomplete, is_name};
 
@@ -77,6 +77,7 @@ impl Running {
 
     /// Runs a program or a command, and gives its last value.
     fn input(&mut self, name: &str, text: &str, echo: bool) -> Result<Option<Value>> {
+        reserve::replenish(&self.interpreter.cx.interrupt);
         system::prefs::follow_terminal(&mut self.interpreter);
         let outcome = match commands::split(text) {
             Some((command, argument)) => self.command(command, argument),
@@ -87,6 +88,7 @@ impl Running {
     }
 
     fn call(&mut self, function: &str, x: Option<Value>, y: Value, echo: bool) -> Result<Option<Value>> {
+        reserve::replenish(&self.interpreter.cx.interrupt);
         let f = self.interpreter.run("<call>", function, false)?;
         let Some(f) = f.filter(|f| category(f) == Category::Function) else {
             bail!(Syntax, "`call` must be the source of a function");

@@ -17,7 +17,10 @@ pub fn code_points(cx: &Context, encoding: Option<&Value>, y: &Value) -> Result<
     let (array, layout) = (y.to_array()?, y.layout().clone());
     let converted = match array.as_slice::<char>() {
         Some(characters) => Array::new(layout, limits::collect(characters.iter().map(|&it| it as i32))?),
-        None => Array::new(layout, limits::try_collect(array.items().map(|item| character(&item)))?),
+        None => Array::new(
+            layout,
+            limits::try_collect(array.items().map(|item| cx.interrupt.check().and_then(|()| character(&item))))?,
+        ),
     };
     Ok(if y.is_atom() { converted.item(0) } else { converted.into() })
 }
@@ -73,7 +76,7 @@ pub fn case(cx: &Context, mode: Option<&Value>, y: &Value) -> Result<Value> {
 fn change_case(cx: &Context, convert: fn(&str) -> String, y: &Value) -> Result<Value> {
     match (y, y.as_text()) {
         (_, Some(text)) => {
-            let characters: Vec<char> = convert(&text).chars().collect();
+            let characters = in_pieces(cx, &text, convert)?;
             let layout =
                 if characters.len() == y.size() { y.layout().clone() } else { Layout::vector(characters.len()) };
             Ok(Array::new(layout, characters).into())
@@ -89,12 +92,28 @@ fn change_case(cx: &Context, convert: fn(&str) -> String, y: &Value) -> Result<V
 /// `•normalize`.
 pub fn normalize(cx: &Context, form: Option<&Value>, y: &Value) -> Result<Value> {
     let form = form.map_or(Ok("NFC".into()), |form| form.text("the normal form"))?;
-    let convert: fn(&str) -> Vec<char> = match &*form.to_uppercase() {
+    let convert: fn(&str) -> String = match &*form.to_uppercase() {
         "NFC" => |text| text.nfc().collect(),
         "NFD" => |text| text.nfd().collect(),
         "NFKC" => |text| text.nfkc().collect(),
         "NFKD" => |text| text.nfkd().collect(),
         _ => bail!(Domain, r#"the normal form must be "NFC", "NFD", "NFKC" or "NFKD", not {form:?}"#),
     };
-    each_text(cx, y, "the argument of •normalize", &mut |text| Ok(Array::vector(convert(text)).into()))
+    each_text(cx, y, "the argument of •normalize", &mut |text| Ok(Array::vector(in_pieces(cx, text, convert)?).into()))
+}
+
+/// Converts a text so that an interrupt is seen. Neither case nor normal form reaches across a space.
+fn in_pieces(cx: &Context, mut text: &str, convert: fn(&str) -> String) -> Result<Vec<char>> {
+    const PIECE_BYTES: usize = 1 << 16;
+    let mut characters = Vec::new();
+    while !text.is_empty() {
+        cx.interrupt.check()?;
+        let space = text.bytes().skip(PIECE_BYTES).position(|byte| byte.is_ascii_whitespace());
+        let (piece, rest) = text.split_at(space.map_or(text.len(), |at| PIECE_BYTES + at));
+        let converted = convert(piece);
+        limits::reserve(&mut characters, converted.chars().count())?;
+        characters.extend(converted.chars());
+        text = rest;
+    }
+    Ok(characters)
 }

@@ -74,7 +74,7 @@ impl Printer<'_> {
     /// The items of a keyed vector, each after its key.
     fn fields(&self, vector: &Array, margin: usize, text: impl Fn(&Value) -> Result<String>) -> Result<String> {
         let mut blocks = Vec::new();
-        for at in self.shown(vector, 0) {
+        for at in self.shown(vector, 0).iter() {
             let key = at.and_then(|at| vector.layout().keys(0)?.get(at));
             let key = key.map_or_else(String::new, |key| visible(&self.key(key)) + ":");
             let item = at.map_or_else(|| Ok("…".into()), |at| text(&vector.item(at)))?;

@@ -56,7 +56,7 @@ impl Printer<'_> {
             return self.spend(size_of::<Row>());
         }
         let (first, stride) = (rows.len(), array.layout().strides()[axis]);
-        for (index, at) in self.shown(array, axis).into_iter().enumerate() {
+        for (index, at) in self.shown(array, axis).iter().enumerate() {
             let next = rows.len();
             match at {
                 Some(at) => self.add_rows(rows, array, axis + 1, start + at * stride)?,
@@ -82,10 +82,10 @@ impl Printer<'_> {
         block: impl Fn(&Value) -> Result<Block>,
     ) -> Result<Vec<String>> {
         let columns = self.shown(array, array.rank() - 1);
-        let hidden = |column: &Option<usize>| if column.is_some() { '⋮' } else { '⋱' };
+        let hidden = |column: Option<usize>| if column.is_some() { '⋮' } else { '⋱' };
         if array.kind() == Kind::Char {
             let line = |row: &Row| match row.start {
-                Some(start) => self.characters(array, start, &columns),
+                Some(start) => self.characters(array, start, columns),
                 None => Ok(columns.iter().map(hidden).collect()),
             };
             return rows.iter().map(line).collect();
@@ -93,7 +93,7 @@ impl Printer<'_> {
         let mut blocks = Vec::new();
         for row in rows {
             self.spend(columns.len() * size_of::<usize>())?;
-            for column in &columns {
+            for column in columns.iter() {
                 blocks.push(match (row.start, column) {
                     (Some(start), Some(column)) => block(&array.item(start + column))?,
                     (Some(_), None) => Block::new('…', Align::Point),

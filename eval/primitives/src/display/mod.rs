@@ -125,6 +125,28 @@ pub(crate) struct Printer<'a> {
 /// A position that shows, or `None` for the run of hidden ones.
 type Shown = Option<usize>;
 
+/// The positions of an axis that show.
+#[derive(Clone, Copy)]
+struct Positions {
+    axis_len: usize,
+    /// How many show at each end, if some are hidden.
+    kept: Option<usize>,
+}
+
+impl Positions {
+    fn len(self) -> usize {
+        self.kept.map_or(self.axis_len, |kept| 2 * kept + 1)
+    }
+
+    fn iter(self) -> impl ExactSizeIterator<Item = Shown> {
+        (0..self.len()).map(move |at| match self.kept {
+            Some(kept) if at == kept => None,
+            Some(kept) if at > kept => Some(self.axis_len - self.len() + at),
+            _ => Some(at),
+        })
+    }
+}
+
 impl<'a> Printer<'a> {
     pub fn new(cx: &'a Context, style: &'a Style) -> Self {
         Self { cx, style, marks: Marks::Usual, columns: None, written: Cell::new(0) }
@@ -140,7 +162,7 @@ impl<'a> Printer<'a> {
     fn unboxed(&self, array: &Array) -> Result<String> {
         match array.rank() {
             1 if array.kind() == Kind::Char && !array.is_empty() && !self.has_labels(array) => {
-                self.characters(array, 0, &self.shown(array, 0))
+                self.characters(array, 0, self.shown(array, 0))
             }
             1 if self.is_strand(array) => self.strand(array),
             2.. if table::is_table(array) => self.table(array, self.shared_mark(array)),
@@ -162,25 +184,20 @@ impl<'a> Printer<'a> {
         has_keys(array) || self.has_names(array)
     }
 
-    /// The positions of an axis that show.
-    fn shown(&self, array: &Array, axis: usize) -> Vec<Shown> {
+    fn shown(&self, array: &Array, axis: usize) -> Positions {
         self.shown_within(array, axis, self.columns.filter(|_| axis + 1 == array.rank()))
     }
 
     /// As [`Self::shown`], with at most `by_width` at each end.
-    fn shown_within(&self, array: &Array, axis: usize, by_width: Option<usize>) -> Vec<Shown> {
+    fn shown_within(&self, array: &Array, axis: usize, by_width: Option<usize>) -> Positions {
         let len = array.shape()[axis];
         let by_size = self.style.limit.filter(|&limit| array.len() > limit).and(self.style.edges);
-        match by_size.into_iter().chain(by_width).min() {
-            Some(kept) if len > kept.saturating_mul(2) => {
-                (0..kept).map(Some).chain([None]).chain((len - kept..len).map(Some)).collect()
-            }
-            _ => (0..len).map(Some).collect(),
-        }
+        let kept = by_size.into_iter().chain(by_width).min().filter(|kept| len > kept.saturating_mul(2));
+        Positions { axis_len: len, kept }
     }
 
     /// The characters of the row that starts at `start`, bare.
-    fn characters(&self, array: &Array, start: usize, columns: &[Shown]) -> Result<String> {
+    fn characters(&self, array: &Array, start: usize, columns: Positions) -> Result<String> {
         self.spend(columns.len())?;
         Ok(columns
             .iter()

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use burin_array::{Array, Function, Kind, Layout, Value, is_hidden};
 use burin_eval_core::{Result, bail};
 
-use super::{Marks, Printer, Shown, has_keys, is_number};
+use super::{Marks, Positions, Printer, Shown, has_keys, is_number};
 
 impl Printer<'_> {
     pub fn source(&self, value: &Value) -> Result<String> {
@@ -148,7 +148,7 @@ impl Printer<'_> {
     }
 
     fn write_string(&self, out: &mut String, string: &Array) -> Result<()> {
-        let text = self.characters(string, 0, &self.shown(string, 0))?;
+        let text = self.characters(string, 0, self.shown(string, 0))?;
         if is_quotable(string) {
             return self.write(out, &quote(&text));
         }
@@ -164,7 +164,7 @@ impl Printer<'_> {
         for axis in 0..array.rank() {
             self.spend(array.shape()[axis])?;
             let label = |at: Shown| at.map_or("…".into(), |at| self.selector(array, axis, at));
-            let labels: Vec<String> = self.shown(array, axis).into_iter().map(label).collect();
+            let labels: Vec<String> = self.shown(array, axis).iter().map(label).collect();
             match &labels[..] {
                 [] => out.push('⍬'),
                 [only] => self.write(out, &format!("[{only}]"))?,
@@ -193,7 +193,7 @@ impl Printer<'_> {
         let mark = self.shared_mark(rows[0]);
         let is_shared = rows.iter().all(|row| self.shared_mark(row) == mark);
         out.push('(');
-        self.write_each(out, &self.shown(vector, 0), '⋄', |out, at| self.write_row(out, rows[at], 0, !is_shared))?;
+        self.write_each(out, self.shown(vector, 0), '⋄', |out, at| self.write_row(out, rows[at], 0, !is_shared))?;
         out.push(')');
         self.write(out, if is_shared { mark } else { "" })
     }
@@ -205,7 +205,7 @@ impl Printer<'_> {
             self.write_row(out, array, start, false)?;
         } else {
             let (shown, stride) = (self.shown(array, axis), array.layout().strides()[axis]);
-            self.write_each(out, &shown, '⋄', |out, at| self.write_cell(out, array, axis + 1, start + at * stride))?;
+            self.write_each(out, shown, '⋄', |out, at| self.write_cell(out, array, axis + 1, start + at * stride))?;
             if shown.len() == 1 {
                 out.push('⋄');
             }
@@ -223,7 +223,7 @@ impl Printer<'_> {
         let is_quoted = |at| matches!(array.item(at), Value::Char(character) if can_quote(character));
         match len {
             _ if (start..start + len).all(is_quoted) => {
-                self.write(out, &quote(&self.characters(array, start, &self.shown(array, axis))?))
+                self.write(out, &quote(&self.characters(array, start, self.shown(array, axis))?))
             }
             1 => self.write_block(out, array, axis, start),
             _ => self.write_row(out, array, start, false),
@@ -235,7 +235,7 @@ impl Printer<'_> {
         let keys = array.layout().keys(0).filter(|_| array.rank() == 1);
         // The rows of a matrix share one line here, so cutting each of them to the line's width would gain nothing.
         let columns = self.shown_within(array, array.rank() - 1, self.columns.filter(|_| array.rank() == 1));
-        self.write_each(out, &columns, ' ', |out, at| {
+        self.write_each(out, columns, ' ', |out, at| {
             if let Some(key) = keys.and_then(|keys| keys.get(at)) {
                 self.write(out, &(quote(&self.key(key)) + ":"))?;
             }
@@ -249,7 +249,7 @@ impl Printer<'_> {
     fn write_each(
         &self,
         out: &mut String,
-        shown: &[Shown],
+        shown: Positions,
         separator: char,
         write: impl Fn(&mut String, usize) -> Result<()>,
     ) -> Result<()> {
@@ -258,7 +258,7 @@ impl Printer<'_> {
                 out.push(separator);
             }
             match at {
-                Some(at) => write(out, *at)?,
+                Some(at) => write(out, at)?,
                 None => out.push('…'),
             }
         }

@@ -36,7 +36,7 @@ impl Printer<'_> {
             planes.push(if axis == 0 { plane } else { format!("{}⌷\n{plane}", path.join(" ")) });
             return Ok(());
         }
-        for at in self.shown(array, axis) {
+        for at in self.shown(array, axis).iter() {
             let Some(at) = at else {
                 planes.push("⋮".into());
                 continue;
@@ -61,11 +61,11 @@ impl Printer<'_> {
         if is_headed(across) {
             // Row headings take up a column even when there are no rows.
             cells.extend(is_headed(down).then(|| format!("{corner:1}")));
-            cells.extend(columns.iter().map(|&column| heading(across, column, "…")));
+            cells.extend(columns.iter().map(|column| heading(across, column, "…")));
         }
-        for &row in &rows {
+        for row in rows.iter() {
             cells.extend(is_headed(down).then(|| heading(down, row, "⋮")));
-            for &column in &columns {
+            for column in columns.iter() {
                 cells.push(match (row, column) {
                     (Some(row), Some(column)) => self.entry(array, start + row * array.shape()[across] + column)?,
                     (Some(_), None) => "…".into(),
