@@ -26,7 +26,7 @@ pub fn divide(cx: &Context, x: Option<Value>, y: Value) -> Result<Value> {
         Kind::Ratio => Array::from_items(layout, elimination::solve(cx, x.as_ref(), &y)?)?,
         _ => approximate(cx, x.as_ref(), &y, kind, layout)?.into_array()?,
     };
-    let is_atom = result.rank() == 0 && (x.is_some() || y.is_atom());
+    let is_atom = result.rank() == 0 && x.iter().chain([&y]).all(|it| it.is_atom() || it.rank() > 0);
     Ok(if is_atom { result.item(0) } else { result.into() })
 }
 

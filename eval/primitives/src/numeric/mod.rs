@@ -35,6 +35,7 @@ pub fn call(cx: &Context, p: Primitive, x: Option<Value>, y: Value, options: &Op
 
 /// A function that isn't pervasive. Most take all the cells of the right argument at once.
 fn whole(cx: &Context, p: Primitive, x: Option<Value>, y: Value) -> Result<Value> {
+    let is_empty = y.size() == 0;
     match (p, x) {
         (Vee, None) => parts::split(cx, &y, [Monad::RealPart, Monad::Imaginary]),
         (Wedge, None) => parts::split(cx, &y, [Monad::Magnitude, Monad::Angle]),
@@ -46,6 +47,8 @@ fn whole(cx: &Context, p: Primitive, x: Option<Value>, y: Value) -> Result<Value
         (QuadJot, Some(x)) if x.rank() <= 1 => polynomial::evaluate(cx, &x, &y),
         (_, x) => by_cells(cx, p, x, y, |x, y| match (p, x) {
             (Domino, x) => matrix::divide(cx, x, y),
+            // The fill, 0, has no factors to show the shape of a cell.
+            (CircleDivide, x) if is_empty => number_theory::factors(cx, x, &scalar::weak(1)),
             (CircleDivide, x) => number_theory::factors(cx, x, &y),
             (RightArrowFromBar, x) => range::range(cx, x, &y),
             (QuadJot, None) => polynomial::factored(cx, &y),
@@ -92,7 +95,7 @@ fn number_type(value: &Value) -> Result<Type> {
     };
     match value.kind() {
         kind if kind.is_number() => Ok(value.type_of()),
-        _ if value.size() == 0 => Ok(of(value.prototype()?).unwrap_or(Type::strong(Kind::Bool))),
+        _ if value.size() == 0 => of(value.prototype()?),
         _ => value.items().try_fold(Type::strong(Kind::Bool), |all, item| Ok(all.promote(of(item)?))),
     }
 }

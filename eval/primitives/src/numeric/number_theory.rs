@@ -6,14 +6,20 @@ use burin_array::{Array, Context, Kind, Layout, Pairing, Ratio, Type, Value, lim
 use burin_eval_core::{Result, bail};
 use dashu::integer::{IBig, UBig};
 
+use super::number_type;
 use super::primes::{self, SIEVE_LIMIT, beyond_the_sieve};
 use crate::scalar::{Conversion, convert, exact, saturated};
 
 pub fn prime(cx: &Context, x: Option<Value>, y: Value) -> Result<Value> {
     let Some(x) = x else { return nth_primes(cx, &y) };
+    number_type(&x).and(number_type(&y))?;
     let pairing = Pairing::new(x.layout(), y.layout())?;
     if pairing.layout.count() == 0 {
-        let sample = if x.as_whole() == Some(1) { Value::Bool(false) } else { like(cx, &y.prototype()?, UBig::ZERO) };
+        let sample = if x.size() == 1 && x.item(0).as_whole() == Some(1) {
+            Value::Bool(false)
+        } else {
+            like(cx, &y.prototype()?, UBig::ZERO)
+        };
         return Array::empty(pairing.layout, sample).map(Value::from);
     }
     let item = |of: &Value, at: usize| if at < of.size() { Ok(of.item(at)) } else { of.prototype() };
@@ -21,7 +27,7 @@ pub fn prime(cx: &Context, x: Option<Value>, y: Value) -> Result<Value> {
         cx.interrupt.check()?;
         query(cx, &item(&x, pairing.get(at).0)?, &item(&y, pairing.get(at).1)?)
     }))?;
-    if pairing.layout.rank() == 0 {
+    if x.is_atom() && y.is_atom() {
         Ok(results[0].clone())
     } else {
         Ok(Array::from_items(pairing.layout, results)?.into())
@@ -69,7 +75,7 @@ fn sweep(
 ) -> Result<Value> {
     /// How many primes are below the sieve's limit.
     const LAST_POSITION: usize = 4_118_054_812;
-    super::number_type(y)?;
+    number_type(y)?;
     let mut questions = limits::try_collect(y.items().enumerate().map(|(at, item)| Ok((read(&item)?, at))))?;
     questions.sort_unstable_by(|a, b| b.cmp(a));
     if let Some(&(largest, _)) = questions.first()
@@ -128,7 +134,7 @@ pub fn factors(cx: &Context, x: Option<Value>, y: &Value) -> Result<Value> {
 }
 
 pub fn product(cx: &Context, y: &Value) -> Result<Value> {
-    let kind = super::number_type(y)?.kind;
+    let kind = number_type(y)?.kind;
     let mut product = Ratio::ONE;
     for item in y.items() {
         cx.interrupt.check()?;

@@ -73,7 +73,8 @@ pub fn evaluate(cx: &Context, x: &Value, y: &Value) -> Result<Value> {
     };
     match y {
         _ if y.rank() == 0 => at(y.item(0)),
-        _ if y.kind().is_number() || y.size() == 0 => form.at(cx, std::slice::from_ref(y)),
+        _ if y.kind().is_number() => form.at(cx, std::slice::from_ref(y)),
+        _ if y.size() == 0 => Array::empty(y.layout().clone(), at(y.prototype()?)?).map(Value::from),
         _ => Array::from_items(y.layout().clone(), limits::try_collect(y.items().map(at))?).map(Value::from),
     }
 }

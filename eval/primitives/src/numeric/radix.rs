@@ -4,7 +4,7 @@ use burin_array::{Array, Axis, Context, Layout, Numerics, Value, limits};
 use burin_eval_core::{Result, bail};
 
 use super::{align, column, number_type, stack};
-use crate::scalar::{Dyad, Monad, dyad, monad, weak};
+use crate::scalar::{Dyad, dyad, weak};
 
 pub fn encode(cx: &Context, bases: &Value, y: Value) -> Result<Value> {
     number_type(bases)?;
@@ -90,11 +90,13 @@ pub fn decode(cx: &Context, bases: &Value, y: &Value) -> Result<Value> {
         _ if given == places => given,
         _ => bail!(Length, "⊥ has {given} bases for {places} digits"),
     };
+    // Arithmetic makes Booleans integers.
+    let as_numbers = |digits| dyad(cx, Dyad::Add, digits, weak(0));
     if len == 0 {
-        let zero = monad(cx, Monad::Conjugate, Value::zero(of.kind))?;
+        let zero = as_numbers(Value::zero(of.kind))?;
         return if last == 0 { Ok(zero) } else { Array::filled(y.layout().part(0..last), zero).map(Value::from) };
     }
-    (1..len).try_fold(monad(cx, Monad::Conjugate, column(cx, y, 0)?)?, |total, at| {
+    (1..len).try_fold(as_numbers(column(cx, y, 0)?)?, |total, at| {
         cx.interrupt.check()?;
         let shifted = dyad(cx, Dyad::Multiply, total, bases.item(at % given))?;
         dyad(cx, Dyad::Add, shifted, column(cx, y, at % places)?)

@@ -113,7 +113,10 @@ fn approximate_dyad(cx: &Context, f: Dyad, x: &Value, y: &Value, of: Type) -> Re
                 }
             }
         }
-        Dyad::Gcd | Dyad::Lcm if !a.is_finite() || !b.is_finite() => bail!(Domain, "∨ and ∧ need finite numbers"),
+        Dyad::Gcd | Dyad::Lcm if a.is_nan() || b.is_nan() => {
+            return Ok(Value::float(f64::NAN, Type { kind: of.kind.real(), ..of }));
+        }
+        Dyad::Gcd | Dyad::Lcm if a.is_infinite() || b.is_infinite() => bail!(Domain, "∨ and ∧ need finite numbers"),
         Dyad::Root if a == Complex::ZERO || a.is_infinite() => {
             return Err(x.unsuitable("the degree of a root", "finite and other than 0"));
         }
@@ -164,9 +167,9 @@ fn compare(numerics: &Numerics, test: Comparison, x: &Value, y: &Value) -> Resul
         (Value::Char(x), Value::Char(y)) => Ok(test.holds(x, y)),
         (Value::Function(x), Value::Function(y)) if is_equality => from_equality(x == y),
         (Value::Function(_), _) | (_, Value::Function(_)) if !is_equality => bail!(Domain, "functions have no order"),
-        (Value::Complex(..), _) | (_, Value::Complex(..)) if !is_equality => Err(unordered()),
         // Characters order after every number.
         _ if !x.kind().is_number() || !y.kind().is_number() => Ok(test.holds(&x.kind(), &y.kind())),
+        _ if of.kind.is_complex() && !is_equality => Err(unordered()),
         _ if of.kind == Kind::Ratio => Ok(test.holds(&*ratio(x), &*ratio(y))),
         _ if of.kind.is_exact() => Ok(test.holds(&whole(x), &whole(y))),
         _ => {

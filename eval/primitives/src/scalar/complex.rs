@@ -45,7 +45,7 @@ pub fn monad(f: Monad, tolerant: bool) -> fn(Complex) -> Complex {
         Monad::Circular(5, true) => |y| swap(asin(swap(y))),
         Monad::Circular(6, true) => acosh,
         Monad::Circular(7, true) => atanh,
-        Monad::Circular(_, true) => |y| -sqrt(above(-(y * y) - 1.0)),
+        Monad::Circular(_, true) => |y| Complex::ZERO - sqrt(above(-(y * y) - 1.0)),
         _ => unreachable!("{f:?} doesn't compute in complex numbers"),
     }
 }

@@ -76,6 +76,16 @@ pub enum Comparison {
 }
 
 impl Monad {
+    /// The kind of every result, if there is only one.
+    #[inline]
+    pub fn result_kind(self) -> Option<Kind> {
+        match self {
+            Self::Not => Some(Kind::Bool),
+            Self::Convert(Conversion::To(kind)) => Some(kind),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn of(p: Primitive) -> Option<Self> {
         Some(match p {
@@ -103,6 +113,12 @@ impl Monad {
 }
 
 impl Dyad {
+    /// The kind of every result, if there is only one.
+    #[inline]
+    pub fn result_kind(self) -> Option<Kind> {
+        matches!(self, Self::Compare(_) | Self::Logic(_)).then_some(Kind::Bool)
+    }
+
     #[inline]
     pub fn of(p: Primitive) -> Option<Self> {
         Some(match p {

@@ -73,7 +73,7 @@ struct Pervader<'a> {
 impl Pervader<'_> {
     fn monad(self, f: Monad, y: Value) -> Result<Value> {
         let Value::Array(array) = &y else {
-            return self.atom(&y, &y, |_, y| atom::monad(self.cx, f, y));
+            return self.atom(&y, &y, f.result_kind(), |_, y| atom::monad(self.cx, f, y));
         };
         let layout = array.layout().clone();
         if array.is_empty() {
@@ -97,7 +97,7 @@ impl Pervader<'_> {
 
     fn dyad(self, f: Dyad, x: Value, y: Value) -> Result<Value> {
         if x.is_atom() && y.is_atom() {
-            return self.atom(&x, &y, |x, y| atom::dyad(self.cx, f, x, y));
+            return self.atom(&x, &y, f.result_kind(), |x, y| atom::dyad(self.cx, f, x, y));
         }
         let (layout, walks) = line_up(x.layout(), y.layout())?;
         if layout.count() == 0 {
@@ -169,21 +169,28 @@ impl Pervader<'_> {
         }
     }
 
-    /// A sample is computed from ones, which lie in every function's domain, and is 0 for kinds that don't.
+    /// A sample is computed from ones, which lie in every function's domain, and is a zero of `kind` if the call
+    /// fails even so.
     #[inline]
-    fn atom(self, x: &Value, y: &Value, call: impl Fn(&Value, &Value) -> Result<Value>) -> Result<Value> {
+    fn atom(
+        self,
+        x: &Value,
+        y: &Value,
+        kind: Option<Kind>,
+        call: impl Fn(&Value, &Value) -> Result<Value>,
+    ) -> Result<Value> {
         if !self.is_sample {
             return call(x, y);
         }
         let one = |it: &Value| match *it {
             Value::Int(_, of) => Value::Int(1, of),
             Value::Float(_, of) => Value::Float(1.0, of),
-            Value::Complex(_, of) => Value::Complex(Complex::ONE.into(), of),
+            Value::Complex(_, of) => Value::complex(Complex::ONE, of, &self.cx.numerics),
             Value::Ratio(_) => Ratio::ONE.into(),
             Value::Bool(_) => Value::Bool(true),
             _ => it.clone(),
         };
-        Ok(call(&one(x), &one(y)).unwrap_or(Value::zero(self.cx.numerics.default_float())))
+        Ok(call(&one(x), &one(y)).unwrap_or(Value::zero(kind.unwrap_or(self.cx.numerics.default_float()))))
     }
 
     fn sampler(self) -> Self {
