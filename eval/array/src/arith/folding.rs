@@ -44,6 +44,9 @@ const FEW_RESULTS: usize = 1 << 13;
 const ROWS_IN_PART: usize = 64;
 const MOST_PARTIALS: usize = 1 << 19;
 
+/// Along the last axis, a lane with fewer items doesn't fill enough vectors by itself.
+const SHORT_LANE: usize = 32;
+
 impl Along {
     pub fn new(shape: &[usize], axis: usize) -> Self {
         let count = |lengths: &[usize]| lengths.iter().fold(1, |count: usize, &len| count.saturating_mul(len));
@@ -243,9 +246,22 @@ fn cells<T: Number, R: Number, L: Fn(&[T]) -> R, F: Fn(R, R) -> R>(
     lane: L,
     op: F,
 ) {
-    let cells = items.chunks_exact(items.len() / (out.len() / inner));
+    let size = items.len() / (out.len() / inner);
+    let cells = items.chunks_exact(size);
     if inner == 1 {
-        for (result, cell) in out.iter_mut().zip(cells) {
+        // Short lanes go side by side in one vector, each from the right.
+        let together = if size < SHORT_LANE { out.len() / 4 * 4 } else { 0 };
+        for (results, four) in out[..together].as_chunks_mut::<4>().0.iter_mut().zip(items.chunks_exact(4 * size)) {
+            let lanes: [&[T]; 4] = [0, 1, 2, 3].map(|at| &four[at * size..][..size]);
+            let mut partial = *results;
+            for at in (0..size).rev() {
+                for (result, lane) in partial.iter_mut().zip(lanes) {
+                    *result = op(lane[at].cast(), *result);
+                }
+            }
+            *results = partial;
+        }
+        for (result, cell) in out[together..].iter_mut().zip(cells.skip(together)) {
             *result = op(*result, lane(cell));
         }
         return;

@@ -64,17 +64,28 @@ pub enum Unary {
     Sqrt,
     /// Rounds to 16 bits, in `F32`.
     Half,
-    Exp,
-    Log,
-    Sin,
-    Cos,
-    Tanh,
-    Asin,
+    Elementary(Elementary),
     Real(fn(f64) -> f64),
     /// `Complex` alone.
     Complex(fn(Complex) -> Complex),
     /// From `Complex` alone.
     Measure(fn(Complex) -> f64),
+}
+
+/// The functions of `F64` that have vector code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Elementary {
+    Exp,
+    Log,
+    Sin,
+    Cos,
+    Tan,
+    Sinh,
+    Cosh,
+    Tanh,
+    Asin,
+    Acos,
+    Atan,
 }
 
 /// Integers wrap. Tolerant operations are for `F64`.

@@ -4,7 +4,7 @@ use burin_eval_core::Result;
 use multiversion::multiversion;
 
 use super::lane::{Element, with_lane};
-use super::{Binary, Constant, Lane, Op, Slice, SliceMut, Unary, math};
+use super::{Binary, Constant, Elementary, Lane, Op, Slice, SliceMut, Unary, math};
 use crate::{Complex, Context, Data, parallel};
 
 /// Arithmetic that wraps on integers. On Booleans, sums are exclusive or.
@@ -138,12 +138,19 @@ pub(super) fn unary(op: Unary, y: Slice<'_>, out: SliceMut<'_>) {
         Unary::TolerantFloor => map(y, out, math::tolerant_floor),
         Unary::Sqrt => with_lane!(lane, T in [F32 f32, F64 f64] => map(y, out, T::sqrt)),
         Unary::Half => map(y, out, |y| half::f16::from_f32(y).to_f32()),
-        Unary::Exp => map(y, out, math::exp),
-        Unary::Log => map(y, out, math::log),
-        Unary::Sin => periodic(f64::of(y), f64::of_mut(out), 0),
-        Unary::Cos => periodic(f64::of(y), f64::of_mut(out), 1),
-        Unary::Tanh => map(y, out, math::tanh),
-        Unary::Asin => map(y, out, math::asin),
+        Unary::Elementary(f) => match f {
+            Elementary::Exp => map(y, out, math::exp),
+            Elementary::Log => map(y, out, math::log),
+            Elementary::Sin => periodic(y, out, math::sin, f64::sin),
+            Elementary::Cos => periodic(y, out, math::cos, f64::cos),
+            Elementary::Tan => periodic(y, out, math::tan, f64::tan),
+            Elementary::Sinh => map(y, out, math::sinh),
+            Elementary::Cosh => map(y, out, math::cosh),
+            Elementary::Tanh => map(y, out, math::tanh),
+            Elementary::Asin => map(y, out, math::asin),
+            Elementary::Acos => map(y, out, math::acos),
+            Elementary::Atan => map(y, out, math::atan),
+        },
         Unary::Real(f) => map(y, out, f),
         Unary::Complex(f) => map(y, out, f),
         Unary::Measure(f) => map(y, out, f),
@@ -191,7 +198,7 @@ pub(super) fn cost(op: &Op) -> usize {
     match op {
         Op::Read(_, walk) => (!walk.is_straight()).into(),
         Op::Constant(_) => 0,
-        Op::Unary(Unary::Exp | Unary::Log | Unary::Sin | Unary::Cos | Unary::Tanh | Unary::Asin, _) => 4,
+        Op::Unary(Unary::Elementary(_), _) => 4,
         Op::Unary(Unary::Real(_) | Unary::Complex(_) | Unary::Measure(_), _) => 16,
         Op::Binary(Binary::Integer(_) | Binary::Real(_) | Binary::Complex(_), ..) => 16,
         _ => 1,
@@ -225,18 +232,16 @@ pub(super) fn any(flags: &[bool]) -> bool {
     flags.iter().fold(false, |any, &flag| any | flag)
 }
 
-/// The sine, so many quarter turns on. Angles too large for the vector loop are done again.
-#[multiversion(targets("x86_64+avx2+fma"))]
-fn periodic(y: &[f64], out: &mut [f64], quarters: u64) {
-    let mut any_large = false;
-    for (out, &y) in out.iter_mut().zip(y) {
-        *out = math::sine(y, quarters);
-        any_large |= y.abs() > math::LARGE_ANGLE;
+/// Angles that are too large for the vector code are done again by the library.
+fn periodic(y: Slice<'_>, mut out: SliceMut<'_>, f: impl Fn(f64) -> f64, library: fn(f64) -> f64) {
+    #[multiversion(targets("x86_64+avx2+fma"))]
+    fn any_large(angles: &[f64]) -> bool {
+        angles.iter().fold(false, |any, angle| any | (angle.abs() > math::LARGE_ANGLE))
     }
-    if any_large {
-        for (out, &y) in out.iter_mut().zip(y).filter(|(_, y)| y.abs() > math::LARGE_ANGLE) {
-            *out = if quarters == 0 { y.sin() } else { y.cos() };
-        }
+    map(y, out.part(0..y.count()), f);
+    if any_large(f64::of(y)) {
+        let pairs = f64::of_mut(out).iter_mut().zip(f64::of(y));
+        pairs.filter(|(_, angle)| angle.abs() > math::LARGE_ANGLE).for_each(|(out, &angle)| *out = library(angle));
     }
 }
 

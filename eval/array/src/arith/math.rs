@@ -3,7 +3,7 @@
 //! The elementary functions reduce their argument and sum a Taylor series. They use no fused multiply-add, so every
 //! machine gives the same bits.
 
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, LOG2_E};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, LOG2_E, PI, SQRT_2};
 
 use crate::TOLERANCE;
 
@@ -127,6 +127,16 @@ const fn factorial_terms<const N: usize>(first: usize, step: usize, sign: f64) -
     terms
 }
 
+/// The reciprocals of 3, 5, 7, …
+const fn odd_terms<const N: usize>() -> [f64; N] {
+    let (mut terms, mut at) = ([0.0; N], 0);
+    while at < N {
+        terms[at] = 1.0 / (2 * at + 3) as f64;
+        at += 1;
+    }
+    terms
+}
+
 /// Two to the power of a whole number, given with `SHIFTER` added.
 #[inline(always)]
 fn power_of_two(shifted: f64) -> f64 {
@@ -149,24 +159,41 @@ pub(super) fn exp(y: f64) -> f64 {
     (1.0 + e) * power_of_two(half) * power_of_two(k - (half - SHIFTER) + SHIFTER)
 }
 
+/// The exponential less one, for `y` from 0 to 700.
+#[inline(always)]
+fn exp_less_one(y: f64) -> f64 {
+    let (k, e) = split_exp(y);
+    let scale = power_of_two(k + SHIFTER);
+    e * scale + (scale - 1.0)
+}
+
+/// A hyperbolic function of `|y`. `near` gives it from the exponential less one, and far out it is half the exponential.
+#[inline(always)]
+fn hyperbolic(y: f64, near: impl Fn(f64) -> f64) -> f64 {
+    let is_far = y.abs() > 80.0;
+    // The exponential would overflow before its half does, so its square root is found.
+    let e = exp_less_one(if is_far { (0.5 * y.abs()).clamp(0.0, 400.0) } else { y.abs() });
+    if is_far { 0.5 * e * e } else { near(e) }
+}
+
+#[inline(always)]
+pub(super) fn sinh(y: f64) -> f64 {
+    hyperbolic(y, |e| 0.5 * (e + e / (e + 1.0))).copysign(y)
+}
+
+#[inline(always)]
+pub(super) fn cosh(y: f64) -> f64 {
+    hyperbolic(y, |e| 0.5 * (e + 1.0) + 0.5 / (e + 1.0))
+}
+
 #[inline(always)]
 pub(super) fn tanh(y: f64) -> f64 {
-    let (k, e) = split_exp((2.0 * y.abs()).clamp(0.0, 40.0));
-    let scale = power_of_two(k + SHIFTER);
-    let less_one = e * scale + (scale - 1.0);
-    (less_one / (less_one + 2.0)).copysign(y)
+    let e = exp_less_one((2.0 * y.abs()).clamp(0.0, 40.0));
+    (e / (e + 2.0)).copysign(y)
 }
 
 #[inline(always)]
 pub(super) fn log(y: f64) -> f64 {
-    const ODD: [f64; 10] = {
-        let (mut terms, mut at) = ([0.0; 10], 0);
-        while at < terms.len() {
-            terms[at] = 2.0 / (2 * at + 3) as f64;
-            at += 1;
-        }
-        terms
-    };
     const LOW: u64 = FRAC_1_SQRT_2.to_bits();
     let (normal, scaled) = if y < f64::MIN_POSITIVE { (y * (1u64 << 54) as f64, 54.0) } else { (y, 0.0) };
     // The number is `1+f` times two to the `k`, with `1+f` within a factor of √2 from 1.
@@ -174,26 +201,50 @@ pub(super) fn log(y: f64) -> f64 {
     let k = f64::from_bits(SHIFTER.to_bits() | bits >> 52) - (SHIFTER + 1023.0) - scaled;
     let f = f64::from_bits((bits & ((1 << 52) - 1)) + LOW) - 1.0;
     let s = f / (2.0 + f);
-    let log = k * LN_2[0] + (f - (s * (f - s * s * series(ODD, s * s)) - k * LN_2[1]));
+    let log = k * LN_2[0] + (f - (s * (f - 2.0 * s * s * series(const { odd_terms::<10>() }, s * s)) - k * LN_2[1]));
     let otherwise = if y == 0.0 { f64::NEG_INFINITY } else { y * f64::INFINITY };
     let otherwise = if y < 0.0 { f64::NAN } else { otherwise };
     if (y > 0.0) & (y < f64::INFINITY) { log } else { otherwise }
 }
 
-/// The sine of an angle up to [`LARGE_ANGLE`], so many quarter turns on.
+/// The quadrant of an angle up to [`LARGE_ANGLE`], and the sine and cosine of what is left.
 #[inline(always)]
-pub(super) fn sine(y: f64, quarters: u64) -> f64 {
+fn split_angle(y: f64) -> (u64, f64, f64) {
     let shifted = y * FRAC_2_PI + SHIFTER;
-    let (k, quadrant) = (shifted - SHIFTER, shifted.to_bits().wrapping_add(quarters));
+    let k = shifted - SHIFTER;
     let r = y - k * HALF_PI[0] - k * HALF_PI[1] - k * HALF_PI[2] - k * HALF_PI[3];
     let square = r * r;
     let sine = r - r * square * series(const { factorial_terms::<8>(3, 2, -1.0) }, square);
-    let cosine = 1.0 - square * series(const { factorial_terms::<8>(2, 2, -1.0) }, square);
+    (shifted.to_bits(), sine, 1.0 - square * series(const { factorial_terms::<8>(2, 2, -1.0) }, square))
+}
+
+#[inline(always)]
+fn sine_in(quadrant: u64, sine: f64, cosine: f64) -> f64 {
     f64::from_bits((if quadrant & 1 == 0 { sine } else { cosine }).to_bits() ^ (quadrant >> 1 << 63))
 }
 
 #[inline(always)]
-pub(super) fn asin(y: f64) -> f64 {
+pub(super) fn sin(y: f64) -> f64 {
+    let (quadrant, sine, cosine) = split_angle(y);
+    sine_in(quadrant, sine, cosine)
+}
+
+#[inline(always)]
+pub(super) fn cos(y: f64) -> f64 {
+    let (quadrant, sine, cosine) = split_angle(y);
+    sine_in(quadrant.wrapping_add(1), sine, cosine)
+}
+
+#[inline(always)]
+pub(super) fn tan(y: f64) -> f64 {
+    let (quadrant, sine, cosine) = split_angle(y);
+    let (above, below) = if quadrant & 1 == 0 { (sine, cosine) } else { (-cosine, sine) };
+    above / below
+}
+
+/// Whether a sine is at most a half. If so this gives its angle, and otherwise half of the complementary angle.
+#[inline(always)]
+fn split_asin(sine: f64) -> (bool, f64) {
     const TERMS: [f64; 22] = {
         let (mut terms, mut ratio, mut at) = ([0.0; 22], 1.0, 0);
         while at < terms.len() {
@@ -203,11 +254,33 @@ pub(super) fn asin(y: f64) -> f64 {
         }
         terms
     };
-    // Beyond a half, the series is summed for half of the complementary angle.
-    let (is_small, half_rest) = (y.abs() <= 0.5, 0.5 - 0.5 * y.abs());
-    let (r, square) = if is_small { (y.abs(), y * y) } else { (half_rest.sqrt(), half_rest) };
-    let angle = r + r * square * series(TERMS, square);
+    let (is_small, half_rest) = (sine <= 0.5, 0.5 - 0.5 * sine);
+    let (r, square) = if is_small { (sine, sine * sine) } else { (half_rest.sqrt(), half_rest) };
+    (is_small, r + r * square * series(TERMS, square))
+}
+
+#[inline(always)]
+pub(super) fn asin(y: f64) -> f64 {
+    let (is_small, angle) = split_asin(y.abs());
     (if is_small { angle } else { FRAC_PI_2 - 2.0 * angle }).copysign(y)
+}
+
+#[inline(always)]
+pub(super) fn acos(y: f64) -> f64 {
+    let (is_small, angle) = split_asin(y.abs());
+    let far = if y < 0.0 { PI - 2.0 * angle } else { 2.0 * angle };
+    if is_small { FRAC_PI_2 - angle.copysign(y) } else { far }
+}
+
+/// The series is summed from the nearest eighth of a turn.
+#[inline(always)]
+pub(super) fn atan(y: f64) -> f64 {
+    let size = y.abs();
+    let (base, above, below) =
+        if size > SQRT_2 + 1.0 { (FRAC_PI_2, -1.0, size) } else { (FRAC_PI_4, size - 1.0, size + 1.0) };
+    let (base, above, below) = if size < SQRT_2 - 1.0 { (0.0, size, 1.0) } else { (base, above, below) };
+    let r = above / below;
+    (base + (r - r * (r * r) * series(const { odd_terms::<20>() }, -(r * r)))).copysign(y)
 }
 
 #[cfg(test)]
@@ -228,13 +301,18 @@ mod tests {
     #[test]
     fn elementary_functions_are_within_three_ulps_of_the_library() {
         for most in [1.0, 3.0, 800.0, LARGE_ANGLE] {
-            check("sin", |y| sine(y, 0), f64::sin, most);
-            check("cos", |y| sine(y, 1), f64::cos, most);
+            check("sin", sin, f64::sin, most);
+            check("cos", cos, f64::cos, most);
+            check("tan", tan, f64::tan, most);
         }
         for most in [1.0, 3.0, 800.0, 1e300] {
             check("exp", exp, f64::exp, most);
             check("log", log, f64::ln, most);
             check("tanh", tanh, f64::tanh, most);
+            check("sinh", sinh, f64::sinh, most);
+            check("cosh", cosh, f64::cosh, most);
+            check("acos", acos, f64::acos, most);
+            check("atan", atan, f64::atan, most);
             check("asin", asin, f64::asin, most);
         }
     }

@@ -12,7 +12,7 @@ pub mod math;
 mod walk;
 
 pub use folding::{Along, Fold};
-pub use graph::{Binary, Constant, Graph, Op, Reg, Routine, Step, Unary};
+pub use graph::{Binary, Constant, Elementary, Graph, Op, Reg, Routine, Step, Unary};
 pub use kernels::{Number, extremes};
 pub use lane::{Lane, Slice, SliceMut};
 pub use walk::Walk;

@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
-use burin_array::arith::{Binary, Lane, Reg, Unary};
-use burin_array::{Kind, Type};
+use burin_array::arith::{Binary, Elementary, Lane, Reg, Unary};
+use burin_array::{Kind, Type, Value};
 
 use super::{Plan, Term};
 use crate::scalar::function::{arithmetic_type, float_type, is_tolerant, limits, width};
@@ -28,7 +28,7 @@ impl Plan<'_> {
             Monad::Approximate | Monad::Unfix | Monad::RealPart => Some(y),
             Monad::Convert(to) => self.convert(to, y),
             _ if kind.is_complex() || f == Monad::Cis => self.complex_monad(f, y),
-            Monad::Imaginary => Some(Term::atom(burin_array::Value::zero(kind))),
+            Monad::Imaginary => Some(Term::atom(Value::zero(kind))),
             _ if kind.is_exact() => self.integer_monad(f, y),
             _ => self.real_monad(f, y),
         }
@@ -83,13 +83,7 @@ impl Plan<'_> {
             Monad::Negate => (Unary::Negate, Lane::of(of.kind)),
             Monad::Magnitude => (Unary::Abs, Lane::of(of.kind)),
             Monad::Sqrt => (Unary::Sqrt, Lane::of(of.kind)),
-            Monad::Exp => (Unary::Exp, Lane::F64),
-            Monad::Log => (Unary::Log, Lane::F64),
-            Monad::Circular(1, false) => (Unary::Sin, Lane::F64),
-            Monad::Circular(2, false) => (Unary::Cos, Lane::F64),
-            Monad::Circular(7, false) => (Unary::Tanh, Lane::F64),
-            Monad::Circular(1, true) => (Unary::Asin, Lane::F64),
-            _ => (Unary::Real(real::monad(f, tolerant)), Lane::F64),
+            _ => (elementary(f).map_or_else(|| Unary::Real(real::monad(f, tolerant)), Unary::Elementary), Lane::F64),
         };
         let step = self.rounded(&y, of.kind, lane);
         if is_dynamic && matches!(f, Monad::Sqrt | Monad::Log) {
@@ -98,7 +92,7 @@ impl Plan<'_> {
             self.graph.guard(is_negative);
         }
         let result = self.graph.unary(op, step);
-        if matches!(f, Monad::Circular(0 | 8, _) | Monad::Circular(_, true) | Monad::LambertW) {
+        if matches!(f, Monad::Circular(0 | 8, _) | Monad::Circular(1 | 2 | 4 | 6 | 7, true) | Monad::LambertW) {
             self.guard_domain(&[step], result);
         }
         self.approximate(result, of)
@@ -159,4 +153,21 @@ impl Plan<'_> {
         let step = self.graph.convert(Lane::of(width(kind, &self.cx.numerics)), wholes);
         self.exact(step, Type::strong(kind), (least.into(), most.into()))
     }
+}
+
+fn elementary(f: Monad) -> Option<Elementary> {
+    Some(match f {
+        Monad::Exp => Elementary::Exp,
+        Monad::Log => Elementary::Log,
+        Monad::Circular(1, false) => Elementary::Sin,
+        Monad::Circular(2, false) => Elementary::Cos,
+        Monad::Circular(3, false) => Elementary::Tan,
+        Monad::Circular(5, false) => Elementary::Sinh,
+        Monad::Circular(6, false) => Elementary::Cosh,
+        Monad::Circular(7, false) => Elementary::Tanh,
+        Monad::Circular(1, true) => Elementary::Asin,
+        Monad::Circular(2, true) => Elementary::Acos,
+        Monad::Circular(3, true) => Elementary::Atan,
+        _ => return None,
+    })
 }
