@@ -1,5 +1,6 @@
 //! The tests that span layers. Most treat the `burin` binary as a black box.
 
+mod calculus;
 mod command_line;
 mod examples;
 mod layers;

@@ -40,10 +40,10 @@ impl Interpreter {
             Form::Primitive(Primitive::Hydrant) => self.execute(x, y),
             Form::Primitive(primitive) => Ok(self.primitive(*primitive, x, y, &Options::default())?.into()),
             Form::System(function) => self.call_system(*function, x, y),
-            Form::Native(native) => {
-                let result = (native.call)(self, x.as_ref().map(|x| x.plain().clone()), y.plain().clone())?;
-                Ok(self.constant_result(&native.name, x.iter().chain([&y]), result)?.into())
+            Form::Native(native) if self.is_differentiated(x.iter().chain([&y])) => {
+                Ok(self.differentiate_native(f, native, x, y)?.into())
             }
+            Form::Native(native) => Ok((native.call)(self, x.map(|x| x.plain().clone()), y.plain().clone())?.into()),
             Form::Monadic(operator, operand) => self.monadic_operator(*operator, operand, x, y),
             Form::Dyadic(operator, left, right) => self.dyadic_operator(*operator, left, right, x, y),
             Form::BoundLeft { .. } | Form::BoundRight { .. } if x.is_some() => Err(already_bound()),
@@ -60,8 +60,8 @@ impl Interpreter {
                 let result = self.call(function, x, y)?;
                 Ok(level.read(&self.cx, result)?.into())
             }
-            Form::Ruled { function, derivative: Some(rule), .. } if self.is_differentiated(x.iter().chain([&y])) => {
-                Ok(self.follow_rule(f, function, rule, x, y)?.into())
+            Form::Ruled { derivative: Some(rule), .. } if self.is_differentiated(x.iter().chain([&y])) => {
+                Ok(self.follow_rule(f, rule, x, y)?.into())
             }
             Form::Ruled { function, .. } => self.apply(function, x, y),
             Form::Operator(_) | Form::Supplied { .. } | Form::Dfn(_) | Form::Derived { .. } => {
@@ -108,7 +108,7 @@ impl Interpreter {
             system::call(self, function, x.as_ref().map(|x| x.plain().clone()), y.plain().clone())?;
         let value = value.map(|result| match function.name() {
             "detach" => Ok(result),
-            "float" => Ok(self.keep_slopes(result, &y)),
+            "float" if x.is_some() => Ok(self.keep_slopes(result, &y)),
             _ => self.constant_result(function.record().spelling, x.iter().chain([&y]), result),
         });
         Ok(Returned { value: value.transpose()?, shy })
@@ -125,6 +125,12 @@ impl Interpreter {
     }
 
     fn call_converted(&mut self, f: &Value, to: Conversion, x: Option<Value>, y: Value) -> Result<Value> {
+        if self.is_differentiated(x.iter().chain([&y]))
+            && to == Conversion::Real
+            && let Some(result) = self.differentiate_real_part(f, &x, &y)?
+        {
+            return Ok(result);
+        }
         match as_primitive(f).filter(|&p| pervades(p, x.is_some()) && p.record().effects.is_empty()) {
             Some(p) if !x.iter().chain([&y]).any(track::is_tracked) => scalar::marked(&self.cx, p, to, x, y),
             _ => {
@@ -139,7 +145,7 @@ impl Interpreter {
             return scalar::convert(&self.cx, to, y);
         }
         let converted = scalar::convert(&self.cx, to, y.plain().clone())?;
-        Ok(if matches!(to, Conversion::To(kind) if kind.is_exact()) {
+        Ok(if matches!(to, Conversion::To(kind) if kind.is_integer()) {
             converted
         } else {
             self.keep_slopes(converted, &y)

@@ -12,6 +12,7 @@ use burin_primitives::display::Style;
 use burin_primitives::fuse::Fuser;
 use burin_primitives::random::Rng;
 
+use crate::calculus::Rules;
 use crate::names::Names;
 use crate::plan::{Cache, Code, Statement, error_kind};
 use crate::steps::{Outcome, Register, Use};
@@ -35,7 +36,7 @@ pub struct Interpreter {
     pub(crate) registers: Vec<Register>,
     pub(crate) levels: Levels,
     /// The rules of differentiation, once they are loaded.
-    pub(crate) slopes: Option<Array>,
+    pub(crate) slopes: Option<Rules>,
     /// Whether an operand is running on prototypes, only to show the form of its result.
     pub(crate) sampling: bool,
     /// Whether statements display their values.

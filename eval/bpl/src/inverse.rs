@@ -162,7 +162,7 @@ impl Interpreter {
 }
 
 /// The function that takes the fixed argument, if there is one, on its left and gives the other.
-fn solver(f: &Value, fixed: &Fixed) -> Result<Value> {
+pub fn solver(f: &Value, fixed: &Fixed) -> Result<Value> {
     let swapped = || Form::Monadic(Operator::TildeDiaeresis, f.clone()).build();
     Form::Inverse(if matches!(fixed, Fixed::Right(_)) { swapped()? } else { f.clone() }).build()
 }

@@ -297,6 +297,9 @@ impl Interpreter {
             Joiner::Rational => scalar::join_rational,
         };
         let joined = join(&self.cx, x.plain().clone(), y.plain().clone())?;
+        if joiner == Joiner::Complex && joined.kind().is_float() && !self.is_differentiated([&y]) && y.is_atom() {
+            return Ok(self.keep_slopes(joined, &x));
+        }
         self.constant_result("a joiner", [&x, &y], joined)
     }
 

@@ -1,6 +1,6 @@
-//! `•special`: special functions of real numbers, and their slopes. A value that is undefined is NaN.
+//! `•special`: special functions of real numbers. A value that is undefined is NaN.
 
-use std::f64::consts::{FRAC_2_SQRT_PI, PI};
+use std::f64::consts::PI;
 
 use burin_array::{Context, Value};
 use burin_eval_core::{Result, bail};
@@ -62,31 +62,6 @@ impl Special {
         })
     }
 
-    /// The slope of [`Special::call`] in its right argument, item by item.
-    pub fn slope(self, cx: &Context, x: Option<&Value>, y: &Value) -> Result<Value> {
-        self.pervade(cx, x, y, |function, [a, b], x| match function {
-            Self::GammaLn => polygamma(0.0, x),
-            Self::Digamma => polygamma(1.0, x),
-            Self::Erf => FRAC_2_SQRT_PI * (-x * x).exp(),
-            Self::Erfc => -FRAC_2_SQRT_PI * (-x * x).exp(),
-            Self::ErfInv => inverse_erf(x).powi(2).exp() / FRAC_2_SQRT_PI,
-            Self::Polygamma => polygamma(a + 1.0, x),
-            Self::Beta => beta_slope(a, x),
-            Self::GammaInc => (log_power(x, a - 1.0) - x - lgamma(a)).exp(),
-            Self::BetaInc => {
-                (log_power(x, a - 1.0) + log_power(1.0 - x, b - 1.0) + lgamma(a + b) - lgamma(a) - lgamma(b)).exp()
-            }
-        })
-    }
-
-    /// The slope in the left argument, which only `beta` has.
-    pub fn left_slope(self, cx: &Context, x: &Value, y: &Value) -> Result<Value> {
-        if self != Self::Beta {
-            bail!(Unsupported, "∂ can't differentiate {} in its left argument", self.name());
-        }
-        pervade::dyad(cx, x, y, &|a, b| beta_slope(b, a))
-    }
-
     /// Gives `f` this function's parameters and each number of `y`.
     fn pervade(self, cx: &Context, x: Option<&Value>, y: &Value, f: fn(Self, [f64; 2], f64) -> f64) -> Result<Value> {
         let each = |parameters| pervade::monad(cx, y, &|x, of| Ok(Value::float(f(self, parameters, x), of)));
@@ -110,11 +85,6 @@ impl Special {
     }
 }
 
-/// The logarithm of a power, where any number to the power 0 is 1.
-fn log_power(base: f64, exponent: f64) -> f64 {
-    if exponent == 0.0 && base >= 0.0 { 0.0 } else { exponent * base.ln() }
-}
-
 fn inverse_erf(x: f64) -> f64 {
     if x.abs() <= 1.0 { erf_inv(x) } else { f64::NAN }
 }
@@ -130,11 +100,6 @@ fn beta(a: f64, b: f64) -> f64 {
     }
     let [(a, a_sign), (b, b_sign), (sum, sum_sign)] = [a, b, a + b].map(lgamma_r);
     f64::from(a_sign * b_sign * sum_sign) * (a + b - sum).exp()
-}
-
-/// The slope of `beta(a, b)` in `b`.
-fn beta_slope(a: f64, b: f64) -> f64 {
-    beta(a, b) * (polygamma(0.0, b) - polygamma(0.0, a + b))
 }
 
 fn is_shape(shape: f64) -> bool {

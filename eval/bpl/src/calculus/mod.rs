@@ -1,62 +1,138 @@
-//! `∂`: exact differentiation on tracked values.
+//! `∂`, which is exact differentiation on tracked values, and `⇄`, which is built on it.
 //!
 //! Each number in the argument gets an entry on a [`tape`]. Functions that only move numbers about move their entries
 //! too, and record nothing. Arithmetic makes new entries, and records how they depend on older ones, by [`rules`].
-//! Sweeping that record backwards gives a row of the Jacobian, and sweeping it forwards a column.
+//! A [`sweep`] backwards over that record gives a row of the Jacobian, and one forwards gives a column.
 
+mod folds;
+mod optimize;
 mod rules;
+mod sweep;
+mod table;
 pub mod tape;
 
-use burin_array::{Kind, Type, Value, limits};
+use burin_array::{Kind, Layout, Type, Value, limits};
 use burin_eval_core::{Result, bail};
 use burin_primitives::scalar::Conversion;
 
-use self::tape::{Direction, Tape, entries};
+use self::sweep::{Direction, Sums};
+pub use self::table::Rules;
+use self::tape::{Entries, Tape};
 use crate::Interpreter;
-use crate::track::positions::Positions;
+use crate::track::positions::{Positions, WHOLE};
 use crate::track::{self, Tracker};
+
+/// One run of a function, with the linear steps from its argument to its result.
+struct Recording {
+    argument: Value,
+    /// The entry of each number in the argument.
+    shadow: Value,
+    /// The entries that the argument takes up, at any depth. They come first on the tape.
+    inputs: Entries,
+    result: Value,
+    outputs: Entries,
+    tape: Tape,
+}
 
 impl Interpreter {
     /// `x f∂ y`.
     pub(crate) fn derivative(&mut self, f: &Value, x: Option<Value>, y: Value) -> Result<Value> {
-        Ok(self.value_and_derivative(f, x, y)?.1)
+        let recording = self.record(f, x, y)?;
+        let Recording { argument, shadow, inputs, result, .. } = &recording;
+        let (jacobian, width) = (self.jacobian(&recording)?, result.type_of());
+        if argument.nesting() <= 1 && argument.kind() != Kind::Mixed {
+            let whole = match result.is_atom() && argument.is_atom() {
+                true => track::item(&jacobian, 0, &self.cx.numerics),
+                false => track::reshape(jacobian, &result.layout().then(argument.layout()))?,
+            };
+            return self.with_type(whole, argument.type_of(), width);
+        }
+        let mut rows = limits::allocate(result.size())?;
+        for row in 0..result.size() {
+            let start = (row * inputs.len()) as isize - inputs.get(0) as isize;
+            rows.push(self.shaped_like(argument, shadow, width, &jacobian, start)?);
+        }
+        match rows.len() {
+            _ if result.is_atom() => Ok(rows.swap_remove(0)),
+            0 => track::assemble(result.layout(), vec![argument.plain().clone()]),
+            _ => track::assemble(result.layout(), rows),
+        }
     }
 
-    pub(crate) fn value_and_derivative(&mut self, f: &Value, x: Option<Value>, y: Value) -> Result<(Value, Value)> {
+    fn record(&mut self, f: &Value, x: Option<Value>, y: Value) -> Result<Recording> {
         check_real(y.plain(), "the argument of ∂")?;
-        let y = self.convert(Conversion::Real, y)?;
-        let (positions, shadow) = Positions::of(&self.cx, y.plain())?;
-        let (inputs, levels) = (positions.count(), self.levels.len());
-        let tracked = self.levels.start(Tracker::Slopes(Tape::new(inputs)), y.clone(), shadow.clone());
+        let argument = if y.kind().is_float() {
+            self.keep_slopes(y.plain().clone(), &y)
+        } else {
+            self.convert(Conversion::Real, y)?
+        };
+        let (positions, shadow) = Positions::of(&self.cx, argument.plain())?;
+        let (count, levels) = (positions.count(), self.levels.len());
+        let first = if argument.is_atom() { WHOLE } else { WHOLE + 1 } as usize;
+        let tracked = self.levels.start(Tracker::Slopes(Tape::new(count)), argument.clone(), shadow.clone());
         let result = self.call(f, x, tracked).inspect_err(|_| self.levels.truncate(levels))?;
         let Some((Tracker::Slopes(tape), result, outputs)) = self.levels.stop(result) else {
             unreachable!("trackers stop in the reverse of the order that they start in")
         };
         check_real(result.plain(), "the result of a function under ∂")?;
-        if result.nesting() > 1 {
+        if result.size() > 0 && result.kind() == Kind::Mixed && result.plain().items().any(|item| !item.is_atom()) {
             bail!(Domain, "the result of a function under ∂ must be a simple array, not a nested one");
         }
-        let outputs = outputs.map_or_else(|| Ok(vec![0; result.size()]), |shadow| entries(&shadow))?;
-        let width = if result.kind().is_float() { result.kind() } else { Kind::Bool };
-        let mut rows = limits::allocate(outputs.len().max(1))?;
-        if outputs.len() <= y.size() || y.nesting() > 1 {
-            for &output in outputs.iter().chain(outputs.is_empty().then_some(&0)) {
-                let sums = self.sweep(&tape, output, Direction::Backward)?;
-                rows.push(shaped_like(y.plain(), &shadow, width, &|entry| sums.get(entry))?);
-            }
-        } else {
-            let (starts, mut columns) = (entries(&shadow)?, Vec::new());
-            for &input in &starts {
-                let sums = self.sweep(&tape, input, Direction::Forward)?;
-                columns.push(limits::collect(outputs.iter().map(|&output| sums.get(output)))?);
-            }
-            for (row, _) in outputs.iter().enumerate() {
-                let slope = |entry: u32| columns[(entry - starts[0]) as usize][row].clone();
-                rows.push(shaped_like(y.plain(), &shadow, width, &slope)?);
-            }
+        let outputs = outputs.map_or(Ok(Entries::constants(result.size())), |shadow| Entries::of(&shadow))?;
+        Ok(Recording { argument, shadow, inputs: Entries::Run(first..count), result, outputs, tape })
+    }
+
+    /// A matrix of 64-bit floats, with a row for each output and a column for each input. It takes a sweep for each
+    /// row or for each column, whichever are fewer.
+    fn jacobian(&mut self, Recording { inputs, outputs, tape, .. }: &Recording) -> Result<Value> {
+        let by_rows = outputs.len() <= inputs.len();
+        let (starts, ends) = if by_rows { (outputs, inputs) } else { (inputs, outputs) };
+        let mut lines = Sums::with_room(starts.len().saturating_mul(ends.len()))?;
+        for at in 0..starts.len() {
+            let start = Entries::Run(starts.get(at)..starts.get(at) + 1);
+            let direction = if by_rows { Direction::Backward } else { Direction::Forward };
+            lines.append(&self.sweep(tape, &start, &[1.0], direction)?, ends)?;
         }
-        let jacobian = if result.is_atom() { rows.swap_remove(0) } else { track::assemble(result.layout(), rows)? };
-        Ok((result, jacobian))
+        let matrix = lines.into_value(Layout::plain(&[starts.len(), ends.len()]));
+        if by_rows { Ok(matrix) } else { track::permute(&self.cx, matrix, &[1, 0]) }
+    }
+
+    /// A value with the structure of `like`, which has for each number the slope at `start` plus its entry.
+    fn shaped_like(
+        &mut self,
+        like: &Value,
+        shadow: &Value,
+        width: Type,
+        slopes: &Value,
+        start: isize,
+    ) -> Result<Value> {
+        let like = like.plain();
+        if like.kind() == Kind::Mixed && like.size() > 0 {
+            let items = like.items().zip(shadow.items());
+            let items = items.map(|(like, shadow)| self.shaped_like(&like, &shadow, width, slopes, start));
+            return track::place(like.layout(), limits::try_collect(items)?);
+        }
+        if like.size() == 0 {
+            return Ok(like.clone());
+        }
+        let first = shadow.item(0).natural("an entry")?.saturating_add_signed(start);
+        let part = match like.is_atom() {
+            true => track::item(slopes, first, &self.cx.numerics),
+            false => track::rearrange_one(slopes.clone(), &|all| {
+                Ok(all.into_array()?.slice(like.layout().clone(), first..first + like.size())?.into())
+            })?,
+        };
+        self.with_type(part, like.type_of(), width)
+    }
+
+    /// Slopes at the width that the argument and the result would compute in together.
+    fn with_type(&mut self, slopes: Value, argument: Type, result: Type) -> Result<Value> {
+        let of = if result.kind.is_float() { argument.promote(result) } else { argument };
+        match slopes.plain() {
+            Value::Float(slope, _) => Ok(self.keep_slopes(Value::float(*slope, of), &slopes)),
+            _ if of.kind == slopes.kind() => Ok(slopes),
+            _ => self.convert(Conversion::To(of.kind), slopes),
+        }
     }
 
     /// Whether a running `∂` depends on any of these values.
@@ -108,30 +184,14 @@ fn check_real(value: &Value, what: &str) -> Result<()> {
 
 /// Whether any atom, at any depth, has a kind that passes a test.
 fn holds(value: &Value, test: &dyn Fn(Kind) -> bool) -> bool {
-    match value {
-        Value::Array(array) if array.kind() == Kind::Mixed => array.items().any(|item| holds(&item, test)),
-        other => test(other.kind()),
-    }
-}
-
-/// A value with the structure of `like`, which has for each number the slope for its entry, at least as wide as `width`.
-fn shaped_like(like: &Value, shadow: &Value, width: Kind, slope: &dyn Fn(u32) -> Value) -> Result<Value> {
-    if like.is_atom() {
-        let of = Type::strong(like.kind().max(width));
-        return Ok(at_width(slope(shadow.as_whole().unwrap_or(0) as u32), of));
-    }
-    if like.size() == 0 {
-        return Ok(like.clone());
-    }
-    let items = like.items().zip(shadow.items()).map(|(like, shadow)| shaped_like(&like, &shadow, width, slope));
-    track::place(like.layout(), limits::try_collect(items)?)
-}
-
-fn at_width(number: Value, of: Type) -> Value {
-    match &number {
-        Value::Tracked(tracked) => {
-            track::wrap(tracked.level, at_width(tracked.value.clone(), of), tracked.shadow.clone())
+    fn search(value: &Value, test: &dyn Fn(Kind) -> bool, seen: &mut rustc_hash::FxHashSet<usize>) -> bool {
+        match value {
+            // Shared items are visited once, since they can make a small value stand for an enormous one.
+            Value::Array(array) if array.kind() == Kind::Mixed => {
+                seen.insert(array.address()) && array.items().any(|item| search(&item, test, seen))
+            }
+            other => test(other.kind()),
         }
-        plain => Value::float(plain.as_real().unwrap_or(f64::NAN), of),
     }
+    search(value, test, &mut Default::default())
 }

@@ -1,24 +1,22 @@
-//! The record of linear steps that `∂` keeps, and sweeping it in either direction.
+//! The record of linear steps that `∂` keeps.
 
-use burin_array::{Array, Kind, Layout, Type, Value, limits, with_buffer};
+use std::ops::Range;
+
+use burin_array::{Array, Buffer, Data, Value, limits};
 use burin_eval_core::{Result, bail};
-use burin_glyphs::bpl::Primitive;
-use rustc_hash::FxHashMap;
 
-use crate::function::primitive;
-use crate::track::{self, is_tracked};
-use crate::{Interpreter, operators::Lanes};
+use crate::operators::Lanes;
 
 /// Entry 0 stands for every constant.
 pub struct Tape {
-    entries: usize,
-    terms: Vec<Term>,
+    pub entries: usize,
+    pub terms: Vec<Term>,
 }
 
 /// A linear function of some older entries, which adds to some newer ones.
 pub struct Term {
-    pub from: Vec<u32>,
-    pub to: Vec<u32>,
+    pub from: Entries,
+    pub to: Entries,
     pub map: Map,
 }
 
@@ -26,178 +24,107 @@ pub struct Term {
 pub enum Map {
     /// Multiplies each entry by its own slope, or all by one.
     Scale(Value),
-    RunningSum(Lanes),
+    /// Goes along each lane of the new entries, adding each to the next, times the slope for that next one.
+    Carry(Box<Lanes>, Vec<f64>),
     /// Multiplies a matrix of entries by this matrix, which is on its right.
     Times(Value),
     /// Multiplies this matrix by a matrix of entries.
     TimesLeft(Value),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Direction {
-    Forward,
-    Backward,
-}
-
-/// A number for each entry, as a sweep adds them up.
-pub struct Sums {
-    plain: Vec<f64>,
-    /// The sums that an outer `∂` is tracking.
-    tracked: FxHashMap<u32, Value>,
+/// The entries of an array's numbers, in row-major order.
+#[derive(Clone)]
+pub enum Entries {
+    Run(Range<usize>),
+    Same {
+        entry: usize,
+        len: usize,
+    },
+    /// A shadow's own numbers. Those below 1 are constants.
+    Listed(Buffer<i32>),
 }
 
 impl Tape {
+    /// The most terms. A loop on single numbers makes one for each operation, and would otherwise fill the memory.
+    const MAX_TERMS: usize = 1 << 26;
+
     pub fn new(entries: usize) -> Self {
         Self { entries, terms: Vec::new() }
     }
 
     /// New entries for the numbers of a result, and the shadow that names them.
-    pub fn allocate(&mut self, result: &Value) -> Result<(Vec<u32>, Value)> {
-        let first = self.entries;
-        if first + result.size() > i32::MAX as usize {
+    pub fn allocate(&mut self, result: &Value) -> Result<(Entries, Value)> {
+        let (first, end) = (self.entries, self.entries + result.size());
+        if end > i32::MAX as usize {
             bail!(Limit, "∂ can follow at most {} intermediate numbers", i32::MAX);
         }
-        self.entries += result.size();
-        let numbers = first as i32..self.entries as i32;
+        self.entries = end;
         let shadow = match result.is_atom() {
             true => Value::count(first),
-            false => Array::new(result.layout().clone(), limits::collect(numbers)?).into(),
+            false => Array::new(result.layout().clone(), limits::collect(first as i32..end as i32)?).into(),
         };
-        Ok((limits::collect(first as u32..self.entries as u32)?, shadow))
+        Ok((Entries::Run(first..end), shadow))
     }
 
-    pub fn record(&mut self, term: Term) -> Result<()> {
+    pub fn record(&mut self, from: Entries, to: Entries, map: Map) -> Result<()> {
+        if self.terms.len() >= Self::MAX_TERMS {
+            bail!(Limit, "∂ can follow at most {} operations", Self::MAX_TERMS);
+        }
         limits::reserve(&mut self.terms, 1)?;
-        self.terms.push(term);
+        self.terms.push(Term { from, to, map });
         Ok(())
     }
 }
 
-/// The entry of each number in a simple shadow.
-pub fn entries(shadow: &Value) -> Result<Vec<u32>> {
-    let entry = |item: Value| item.as_whole().unwrap_or(0).max(0) as u32;
-    match shadow.as_array().and_then(Array::as_slice::<i32>) {
-        Some(ids) => limits::collect(ids.iter().map(|&id| id.max(0) as u32)),
-        None => limits::collect(shadow.items().map(entry)),
-    }
-}
-
-impl Interpreter {
-    /// How much each entry changes with `start`, going forwards, or how much `start` changes with each, going backwards.
-    pub(crate) fn sweep(&mut self, tape: &Tape, start: u32, direction: Direction) -> Result<Sums> {
-        let mut sums =
-            Sums { plain: limits::collect(std::iter::repeat_n(0.0, tape.entries))?, tracked: FxHashMap::default() };
-        sums.plain[start as usize] = 1.0;
-        for index in 0..tape.terms.len() {
-            self.cx.interrupt.check()?;
-            sums.clear_constant();
-            match direction {
-                Direction::Forward => self.pass(&tape.terms[index], direction, &mut sums)?,
-                Direction::Backward => self.pass(&tape.terms[tape.terms.len() - 1 - index], direction, &mut sums)?,
-            }
+impl Entries {
+    /// The entry of each number in a simple shadow.
+    pub fn of(shadow: &Value) -> Result<Self> {
+        let entry = |item: Value| item.as_whole().unwrap_or(0).max(0);
+        match shadow.as_array().map(Array::data) {
+            None => Ok(Self::Same { entry: entry(shadow.clone()) as usize, len: 1 }),
+            Some(Data::I32(ids)) => Ok(Self::listed(ids.clone())),
+            Some(_) => Ok(Self::listed(limits::collect(shadow.items().map(|it| entry(it) as i32))?.into())),
         }
-        sums.clear_constant();
-        Ok(sums)
     }
 
-    fn pass(&mut self, term: &Term, direction: Direction, sums: &mut Sums) -> Result<()> {
-        let backward = direction == Direction::Backward;
-        let (sources, targets) = if backward { (&term.to, &term.from) } else { (&term.from, &term.to) };
-        let (plus, times) = (primitive(Primitive::Plus), primitive(Primitive::Times));
-        let changes = match &term.map {
-            Map::Scale(slopes) => return self.add_scaled(sums, sources, targets, slopes),
-            _ if sources.iter().all(|&entry| sums.is_zero(entry)) => return Ok(()),
-            Map::RunningSum(lanes) => {
-                let along = |at: usize| {
-                    lanes.at(at / lanes.len, if backward { lanes.len - 1 - at % lanes.len } else { at % lanes.len })
-                };
-                let reorder = |entries: &[u32]| (0..entries.len()).map(|at| entries[along(at)]).collect::<Vec<_>>();
-                let totals = self.scan(&plus, 1, None, sums.matrix(&reorder(sources), lanes.count)?)?;
-                return self.add_all(sums, &reorder(targets), &totals);
-            }
-            Map::Times(matrix) | Map::TimesLeft(matrix) => {
-                let matrix = if backward { track::permute(&self.cx, matrix.clone(), &[1, 0])? } else { matrix.clone() };
-                if matches!(term.map, Map::Times(_)) {
-                    let entries = sums.matrix(sources, sources.len() / matrix.shape()[0])?;
-                    self.inner_product(&plus, &times, entries, matrix)?
-                } else {
-                    let entries = sums.matrix(sources, matrix.shape()[1])?;
-                    self.inner_product(&plus, &times, matrix, entries)?
-                }
-            }
-        };
-        self.add_all(sums, targets, &changes)
+    pub fn constants(len: usize) -> Self {
+        Self::Same { entry: 0, len }
     }
 
-    /// A sum of zero adds nothing, even where the slope is infinite: no change came that way.
-    fn add_scaled(&mut self, sums: &mut Sums, sources: &[u32], targets: &[u32], slopes: &Value) -> Result<()> {
-        if sums.tracked.is_empty() && !is_tracked(slopes) {
-            let slopes = reals(slopes)?;
-            for ((&source, &target), slope) in sources.iter().zip(targets).zip(slopes.iter().cycle()) {
-                let change = sums.plain[source as usize];
-                if change != 0.0 {
-                    sums.plain[target as usize] += change * slope;
-                }
-            }
-            return Ok(());
+    /// Most lists are runs, which sweep faster and let the shadow be freed.
+    pub fn listed(ids: Buffer<i32>) -> Self {
+        // Without an early exit, the comparison runs on vectors.
+        let rises =
+            |part: &[i32]| part.iter().zip(&part[1..]).fold(true, |all, (a, b)| all & (b.wrapping_sub(*a) == 1));
+        match ids.first() {
+            Some(&first) if first > 0 && rises(&ids) => Self::Run(first as usize..first as usize + ids.len()),
+            _ => Self::Listed(ids),
         }
-        for (at, (&source, &target)) in sources.iter().zip(targets).enumerate() {
-            if !sums.is_zero(source) {
-                let slope = track::item(slopes, at % slopes.size(), &self.cx.numerics);
-                let change = self.dyad(sums.get(source), Primitive::Times, slope)?;
-                self.add(sums, target, change)?;
-            }
+    }
+
+    /// As many entries as a result has. The entry of an atom goes with each of them.
+    pub fn stretched(self, len: usize) -> Self {
+        if self.len() == len { self } else { Self::Same { entry: self.get(0), len } }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Run(run) => run.len(),
+            Self::Same { len, .. } => *len,
+            Self::Listed(ids) => ids.len(),
         }
-        Ok(())
     }
 
-    fn add_all(&mut self, sums: &mut Sums, targets: &[u32], changes: &Value) -> Result<()> {
-        let numerics = self.cx.numerics;
-        targets
-            .iter()
-            .enumerate()
-            .try_for_each(|(at, &target)| self.add(sums, target, track::item(changes, at, &numerics)))
-    }
-
-    fn add(&mut self, sums: &mut Sums, entry: u32, change: Value) -> Result<()> {
-        if is_tracked(&change) || sums.tracked.contains_key(&entry) {
-            let total = self.dyad(sums.get(entry), Primitive::Plus, change)?;
-            sums.tracked.insert(entry, total);
-        } else {
-            sums.plain[entry as usize] += change.as_real().unwrap_or(f64::NAN);
+    #[inline]
+    pub fn get(&self, at: usize) -> usize {
+        match self {
+            Self::Run(run) => run.start + at,
+            Self::Same { entry, .. } => *entry,
+            Self::Listed(ids) => ids[at].max(0) as usize,
         }
-        Ok(())
-    }
-}
-
-impl Sums {
-    pub fn get(&self, entry: u32) -> Value {
-        let plain = || Value::Float(self.plain[entry as usize], Type::strong(Kind::F64));
-        self.tracked.get(&entry).cloned().unwrap_or_else(plain)
     }
 
-    fn is_zero(&self, entry: u32) -> bool {
-        self.plain[entry as usize] == 0.0 && !self.tracked.contains_key(&entry)
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = usize> {
+        (0..self.len()).map(|at| self.get(at))
     }
-
-    fn clear_constant(&mut self) {
-        self.plain[0] = 0.0;
-        self.tracked.remove(&0);
-    }
-
-    fn matrix(&self, entries: &[u32], rows: usize) -> Result<Value> {
-        let layout = Layout::plain(&[rows, entries.len() / rows]);
-        if self.tracked.is_empty() {
-            return Ok(Array::new(layout, limits::collect(entries.iter().map(|&it| self.plain[it as usize]))?).into());
-        }
-        track::place(&layout, limits::collect(entries.iter().map(|&entry| self.get(entry)))?)
-    }
-}
-
-/// A slope that isn't real, such as that of a power of a negative number, is NaN.
-fn reals(value: &Value) -> Result<Vec<f64>> {
-    use burin_array::Item;
-    let real = |item: Value| item.as_real().unwrap_or(f64::NAN);
-    let Value::Array(array) = value else { return Ok(vec![real(value.clone())]) };
-    with_buffer!(array.data(), items => limits::collect(items.iter().map(|item| real(item.to_value(array.kind())))))
 }

@@ -23,7 +23,8 @@ pub struct Fold {
 pub struct Lanes {
     pub count: usize,
     pub len: usize,
-    stride: usize,
+    /// How far apart the items of a lane are.
+    pub stride: usize,
 }
 
 impl Interpreter {
@@ -130,7 +131,7 @@ impl Interpreter {
         }
         let at_once = match (as_primitive(f), &seed, &y) {
             (Some(primitive), None, Value::Array(array)) => fold::scan(&self.cx, primitive, array, axis).transpose()?,
-            (Some(Primitive::Plus), None, tracked) => self.differentiate_running_sum(axis, tracked)?,
+            (Some(primitive), None, tracked) => self.differentiate_scan(primitive, axis, tracked)?,
             _ => None,
         };
         if let Some(result) = at_once {
@@ -225,10 +226,5 @@ impl Lanes {
         } else {
             (lane / self.stride * self.len + index) * self.stride + lane % self.stride
         }
-    }
-
-    /// The lane that a row-major position is in.
-    pub fn of(self, at: usize) -> usize {
-        at / (self.len * self.stride) * self.stride + at % self.stride
     }
 }

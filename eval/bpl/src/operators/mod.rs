@@ -115,7 +115,8 @@ impl Interpreter {
             Operator::QuadEqual => Ok(self.key(f, x, y)?.into()),
             Operator::SuperscriptB => Ok(self.bitwise(f, x, y)?.into()),
             Operator::Partial => Ok(self.derivative(f, x, y)?.into()),
-            _ => bail!(Unsupported, "{} isn't implemented", operator.glyph()),
+            Operator::RightLeftArrows => Ok(self.optimize(f, x, y)?.into()),
+            _ => bail!(Syntax, "{} takes two operands", operator.glyph()),
         }
     }
 

@@ -42,6 +42,10 @@ impl Levels {
         self.running.truncate(len);
     }
 
+    pub fn trackers(&self) -> impl Iterator<Item = &Tracker> {
+        self.running.iter().map(|it| &it.1)
+    }
+
     pub fn get(&self, level: usize) -> Option<&Tracker> {
         self.running.iter().rfind(|it| it.0 == level).map(|it| &it.1)
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::track::{self, FOREIGN};
 use crate::write::fit;
 
-const WHOLE: i64 = 1;
+pub const WHOLE: i64 = 1;
 
 /// The most arrays inside one tracked value. Shared items can make a small value stand for far more.
 const MAX_ARRAYS: usize = 1 << 24;
