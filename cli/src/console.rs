@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
-use burin_eval_core::{Host, Interrupt, Output, OutputKind, Result, bail, decode, error};
+use burin_eval_core::{Host, Interrupt, Output, OutputKind, Result, bail, error};
 
 /// How long a program has to stop by itself after Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -63,7 +63,12 @@ impl Host for Console {
         match self.input {
             Input::Taken => bail!(Io, "standard input holds the program, so there is none left to read"),
             Input::Typed => crate::repl::ask(self.open_line.take()),
-            Input::Stream => Ok(read_line()?.map(|line| line.trim_end_matches(['\n', '\r']).into())),
+            Input::Stream => {
+                let Some(line) = read_line()? else { return Ok(None) };
+                let line =
+                    String::from_utf8(line).map_err(|_| error!(Io, "a line of standard input isn't UTF-8 text"))?;
+                Ok(Some(line.trim_end_matches(['\n', '\r']).into()))
+            }
         }
     }
 
@@ -85,12 +90,9 @@ impl Host for Console {
 }
 
 /// The next line of standard input, with its line ending.
-pub fn read_line() -> Result<Option<String>> {
+pub fn read_line() -> Result<Option<Vec<u8>>> {
     let mut line = Vec::new();
-    match io::stdin().lock().read_until(b'\n', &mut line).map_err(unreadable)? {
-        0 => Ok(None),
-        _ => decode("the input", line).map(Some),
-    }
+    Ok((io::stdin().lock().read_until(b'\n', &mut line).map_err(unreadable)? > 0).then_some(line))
 }
 
 fn unreadable(fault: io::Error) -> burin_eval_core::Error {

@@ -38,7 +38,7 @@ fn file(lang: Option<&str>, path: &Path, only_check: bool) -> Result<bool> {
     let is_piped = path == Path::new("-");
     let name = if is_piped { "<stdin>".into() } else { path.display().to_string() };
     let bytes = if is_piped { io::stdin().lock().bytes().collect() } else { fs::read(path) };
-    let text = decode(&name, bytes.map_err(|fault| error!(Io, "{name} can't be read: {fault}"))?)?;
+    let text = decode(&name, bytes)?;
     let edits = crate::language(lang, Some(path)).language.format(&text).map_err(
         |SyntaxError { message, range, .. }| {
             let mut error = error!(Syntax, "{message}");

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;
 
-use burin_eval_core::{Setup, decode, error};
+use burin_eval_core::{Setup, decode};
 use burin_languages::Hosted;
 
 use crate::console::{self, Console, Input};
@@ -32,7 +32,7 @@ pub fn file(lang: Option<&str>, path: &str, args: &[String]) -> ExitCode {
     } else {
         (path, Input::Stream, std::fs::read(path))
     };
-    match bytes.map_err(|fault| error!(Io, "{name} can't be read: {fault}")).and_then(|bytes| decode(name, bytes)) {
+    match decode(name, bytes) {
         Ok(text) => run(language, name, &text, Console::new(input, args)),
         Err(error) => console::fail(&error.report()),
     }

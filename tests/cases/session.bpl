@@ -126,6 +126,13 @@ DOMAIN ERROR
 6
 <9 2 3>
 9 2 3
+      1+2×v ⋄ {⍵+1}¨v ⋄ +\v ⋄ vₓ ⋄ v.[[0 1]] ⋄ v₀←'a' ⋄ v₀←1 ⋄ v
+<19 5 7>
+<10 3 4>
+<9 11 14>
+<[9 2 3]ₓ>
+<9 2>
+<1 2 3>
 
 ⍝ A renderer that fails leaves the plain text
       v←{⍵+'a'+'b'}ᵘ •mime 1 2

@@ -105,6 +105,12 @@ fn a_piped_repl_joins_incomplete_lines_and_continues_after_an_error() {
 }
 
 #[test]
+fn a_piped_repl_refuses_only_the_input_that_is_not_utf_8() {
+    let ended = finish(&mut burin(&std::env::temp_dir(), &[]), b"1\n\"caf\xe9\"\n3\n");
+    assert!(ended.stdout == "1\n3\n" && ended.stderr.contains("UTF-8"), "{ended:?}");
+}
+
+#[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let folder = TempDir::new().unwrap();
     let mut child = burin(folder.path(), &["-e", "{∞::∇⍵ ⋄ ⎕←⍵ ⋄ 1}⍣{0}0"]).spawn().unwrap();

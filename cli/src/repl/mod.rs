@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use burin_eval_core::{Result, Session, Setup, bail, error};
+use burin_eval_core::{Result, Session, Setup, bail, decode, error};
 use burin_keyboards::{InputMethod, Settings};
 use burin_languages::Hosted;
 use reedline::{
@@ -37,13 +37,13 @@ fn piped(language: &Hosted) -> Result<ExitCode> {
     let interrupt = console::interrupt_or_exit();
     let mut session = (language.start)(Setup::new(Console::new(Input::Taken, &[]), interrupt.clone()));
     let mut status = ExitCode::SUCCESS;
-    while let Some(mut text) = console::read_line()? {
-        while session.needs_more_lines()(&text)
+    while let Some(mut input) = console::read_line()? {
+        while str::from_utf8(&input).is_ok_and(session.needs_more_lines())
             && let Some(line) = console::read_line()?
         {
-            text.push_str(&line);
+            input.extend(line);
         }
-        match session.run(SOURCE_NAME, &text) {
+        match decode("this input", Ok(input)).and_then(|text| session.run(SOURCE_NAME, &text)) {
             Err(error) if error.kind.is_cancellation() => return Err(error),
             Err(error) => {
                 interrupt.clear();

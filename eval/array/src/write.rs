@@ -126,7 +126,8 @@ impl Array {
             return Ok(());
         }
         if let Some((kind, data)) = uniform(items)? {
-            *self = Self::uniform(std::mem::take(&mut Rc::make_mut(&mut self.0).layout), kind, data);
+            let parts = Rc::make_mut(&mut self.0);
+            *self = Self::uniform(std::mem::take(&mut parts.layout), kind, data).with_renderer(parts.renderer.take());
         }
         Ok(())
     }

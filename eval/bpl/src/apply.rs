@@ -5,7 +5,7 @@ use burin_array::{Array, Layout, Value};
 use burin_eval_core::{Error, ErrorKind, Result, bail, error};
 use burin_glyphs::bpl::{Primitive, System};
 use burin_primitives::scalar::{self, Conversion};
-use burin_primitives::{Fixed, Options, random};
+use burin_primitives::{Carried, Fixed, Options, random};
 
 use crate::dfn::{Call, is_dfn};
 use crate::function::{Form, as_primitive, category, form, is_callable, pervades};
@@ -142,7 +142,9 @@ impl Interpreter {
 
     pub(crate) fn convert(&mut self, to: Conversion, y: Value) -> Result<Value> {
         if !track::is_tracked(&y) {
-            return scalar::convert(&self.cx, to, y);
+            let renderer = Carried::by(None, &y);
+            let converted = scalar::convert(&self.cx, to, y)?;
+            return Ok(if let Some(renderer) = renderer { renderer.keep(converted) } else { converted });
         }
         let converted = scalar::convert(&self.cx, to, y.plain().clone())?;
         Ok(if matches!(to, Conversion::To(kind) if kind.is_integer()) {

@@ -51,8 +51,12 @@ impl Interpreter {
             Register::Value(value) => may_wait && self.fuser.wants(value),
             other => matches!(other, Register::Chain(_)),
         };
-        let is_tracked = |it: &Register| matches!(it, Register::Path(_) | Register::Value(Value::Tracked(_)));
-        if !operands().any(starts) || operands().any(is_tracked) {
+        // A compiled loop knows nothing of tracking or of renderers.
+        let carries_more = |it: &Register| match it {
+            Register::Value(Value::Array(array)) => array.renderer().is_some(),
+            other => matches!(other, Register::Path(_) | Register::Value(Value::Tracked(_))),
+        };
+        if !operands().any(starts) || operands().any(carries_more) {
             let (y, x) = (self.force(run, y)?, x.map(|x| self.force(run, x)).transpose()?);
             return Ok(Register::Value(self.primitive(primitive, x, y, &Options::default())?));
         }

@@ -67,8 +67,9 @@ pub struct Site {
     pub range: Range<usize>,
 }
 
-/// The bytes of a source as text. `name` is what the message calls them.
-pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String> {
+/// What reading a source gave, as text. `name` is what a message calls it.
+pub fn decode(name: &str, read: std::io::Result<Vec<u8>>) -> Result<String> {
+    let bytes = read.map_err(|fault| error!(Io, "{name} can't be read: {fault}"))?;
     String::from_utf8(bytes).map_err(|fault| {
         let line = fault.as_bytes()[..fault.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
         error!(Io, "line {line} of {name} isn't UTF-8 text").with_hint("save it with the encoding UTF-8")

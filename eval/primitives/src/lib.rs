@@ -22,6 +22,7 @@ mod table;
 pub use axes::axes;
 pub use inverse::invert;
 pub use options::{Fixed, Options};
+pub use renderer::Carried;
 pub use structure::catenate::append;
 pub use structure::keys::report_positions;
 pub use structure::transpose::permute;

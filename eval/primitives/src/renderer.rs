@@ -37,7 +37,15 @@ impl Carried {
             _ if valence.is_some_and(|it| it.pervasive) => true,
             _ => return array.into(),
         };
-        let function = self.function.filter(|_| keeps && array.rank() >= self.rank);
-        array.with_renderer(function).into()
+        if keeps { self.keep(array.into()) } else { array.with_renderer(None).into() }
+    }
+
+    /// Gives it to a result that has all the axes of its carrier.
+    #[cold]
+    pub fn keep(self, result: Value) -> Value {
+        match result {
+            Value::Array(array) if array.rank() >= self.rank => array.with_renderer(self.function).into(),
+            other => other,
+        }
     }
 }

@@ -15,7 +15,7 @@ use burin_analysis_bpl::step::{Category, Op};
 use burin_array::{Array, Kind, Type, Value};
 use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::Operator;
-use burin_primitives::{Options, scalar};
+use burin_primitives::{Carried, Options, scalar};
 
 pub use self::fold::{Fold, Lanes};
 use crate::function::{Form, category, form, is_callable};
@@ -101,6 +101,17 @@ impl Interpreter {
         x: Option<Value>,
         y: Value,
     ) -> Result<Returned> {
+        // These give an item for each item, so they keep a renderer.
+        let maps = matches!(operator, Operator::Diaeresis | Operator::Backslash | Operator::BackslashBar);
+        let Some(renderer) = maps.then(|| Carried::by(x.as_ref(), &y)).flatten() else {
+            return self.call_derived(operator, f, x, y);
+        };
+        let Returned { value, shy } = self.call_derived(operator, f, x, y)?;
+        Ok(Returned { value: value.map(|value| renderer.keep(value)), shy })
+    }
+
+    #[inline]
+    fn call_derived(&mut self, operator: Operator, f: &Value, x: Option<Value>, y: Value) -> Result<Returned> {
         if let Some(fold) = Fold::of(operator) {
             return Ok(self.fold(fold, f, None, x, y)?.into());
         }

@@ -3,7 +3,7 @@
 use std::env;
 
 use burin_array::{Array, Value};
-use burin_eval_core::{Error, ErrorKind, Result, bail, decode, error};
+use burin_eval_core::{Error, ErrorKind, Result, bail, decode};
 
 use super::nested::{each_text, strings};
 use crate::Interpreter;
@@ -42,9 +42,7 @@ pub fn load(interpreter: &mut Interpreter, y: &Value) -> Result<Value> {
     }
     each_text(&interpreter.cx.clone(), y, "the path", &mut |path| {
         let path = interpreter.resolve_path(path);
-        let name = path.to_string_lossy();
-        let bytes = std::fs::read(&path).map_err(|fault| error!(Io, "{name} can't be read: {fault}"))?;
-        interpreter.load(&path, &decode(&name, bytes)?)
+        interpreter.load(&path, &decode(&path.to_string_lossy(), std::fs::read(&path))?)
     })
 }
 

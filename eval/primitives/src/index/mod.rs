@@ -14,9 +14,9 @@ pub(crate) use pick::{first, pick};
 use plan::Plan;
 use selector::Selector;
 
-use crate::Options;
 use crate::structure::check_list;
 use crate::structure::keys::is_key;
+use crate::{Carried, Options};
 
 /// The places that some selectors reach.
 pub struct Selection {
@@ -51,7 +51,11 @@ pub fn enter_items(of: &Layout, selectors: &Value) -> bool {
 
 /// `Y.[I J]`.
 pub fn paired(cx: &Context, y: &Value, selectors: &Value) -> Result<Value> {
-    select(cx, y, selectors, true, &Options::default())
+    let selected = select(cx, y, selectors, true, &Options::default())?;
+    Ok(match Carried::by(Some(selectors), y) {
+        Some(renderer) => renderer.pass_to(selected, burin_glyphs::bpl::Primitive::Squad),
+        None => selected,
+    })
 }
 
 /// `I⌷Y`.
