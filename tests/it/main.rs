@@ -3,9 +3,12 @@
 mod calculus;
 mod command_line;
 mod examples;
+mod formatting;
 mod layers;
 mod manifest;
+mod refactorings;
 mod sealed;
+mod server;
 mod support;
 mod tidy;
 mod transcripts;

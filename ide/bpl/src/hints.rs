@@ -27,8 +27,10 @@ pub fn hints(db: &Database, at: FileRange) -> Vec<Hint> {
 /// It goes after the statement: beside the name, it would look like part of the target.
 fn shape(tree: &Tree) -> Option<Hint> {
     let (_, _, value) = tree.definition()?;
+    let fact = tree.fact(value);
     let is_evident = matches!(tree.op(value), Op::Literal(_) | Op::List(_));
-    let shape = tree.fact(value).shape_text().filter(|_| !is_evident)?;
+    let is_module = fact.subject().is_some_and(|it| it.module.is_some());
+    let shape = fact.shape_text().filter(|_| !is_evident && !is_module)?;
     Some(Hint { offset: tree.range().end(), label: format!("shape {shape}"), kind: HintKind::Shape })
 }
 

@@ -36,24 +36,25 @@ pub fn function(meaning: &Meaning) -> String {
     }
 }
 
-/// The clauses of the summary that are about one valence. Each starts with its call, and takes the remarks after it.
+/// What the help page first says about one valence.
 pub fn summary(meaning: &Meaning, valence: Valence) -> String {
-    let whole = meaning.summary().replace('\n', " ");
+    let is_one_meaning = meaning.roles().len() < 2;
+    let mut paragraphs = meaning.help.split("\n\n").filter(|_| !is_one_meaning);
+    paragraphs.find_map(|it| clauses(meaning, it, valence)).unwrap_or_else(|| meaning.summary().replace('\n', " "))
+}
+
+/// The clauses of a paragraph that start with a call in this valence, each with the remarks after it.
+fn clauses(meaning: &Meaning, paragraph: &str, valence: Valence) -> Option<String> {
     let mut current = None;
     let is_wanted = |clause: &&str| {
         let call = clause.strip_prefix('`').and_then(|it| it.split('`').next()?.split_once(meaning.spelling));
         if let Some((left, _)) = call.filter(|(_, right)| !right.is_empty()) {
-            let left = left.trim_end_matches('f');
-            current = Some(if left.is_empty() { Valence::Monadic } else { Valence::Dyadic });
+            current = Some(if matches!(left, "" | "f") { Valence::Monadic } else { Valence::Dyadic });
         }
-        current.is_none_or(|it| it == valence)
+        current == Some(valence)
     };
-    let sentences = whole.replace(", and `", "\n`").replace(". ", ".\n");
-    let clauses: Vec<_> = sentences.lines().filter(is_wanted).collect();
-    // An operator's summary describes one call, which stands for both.
-    if clauses.is_empty() || meaning.monad.map(|it| it.name) == meaning.dyad.map(|it| it.name) {
-        return whole;
-    }
-    let joined = clauses.iter().map(|it| if it.ends_with('.') { format!("{it} ") } else { format!("{it}, and ") });
-    format!("{}.", joined.collect::<String>().trim_end_matches(", and ").trim_end_matches(". "))
+    let sentences = paragraph.replace('\n', " ").replace(", and `", "\n`").replace(". ", ".\n");
+    let ended = |it: &str| if it.ends_with('.') { format!("{it} ") } else { format!("{it}, and ") };
+    let joined: String = sentences.lines().filter(is_wanted).map(ended).collect();
+    (!joined.is_empty()).then(|| format!("{}.", joined.trim_end_matches(", and ").trim_end_matches(". ")))
 }

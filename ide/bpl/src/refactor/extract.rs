@@ -1,15 +1,14 @@
 //! Gives a selected value a name, in a statement of its own: `n×«a+b»` becomes `value←a+b` and `n×value`.
 
-use burin_analysis_bpl::fact::Kind;
 use burin_analysis_bpl::hir::Variable;
-use burin_analysis_bpl::step::{Category, Op, Value};
+use burin_analysis_bpl::step::{Op, Value};
 use burin_glyphs::bpl::System;
-use burin_ide_core::{Edit, Refactoring, RefactoringKind, TextRange, TextSize};
+use burin_ide_core::{Edit, Refactoring, RefactoringKind, Role, TextRange, TextSize};
 
 use super::footprint::Footprint;
 use super::shape::{self, Reader, Shape};
 use super::{Context, depends_on_being_last};
-use crate::tree::Tree;
+use crate::tree::{Tree, role};
 
 pub fn extract(cx: &Context, tree: &Tree, selection: TextRange) -> Option<Refactoring> {
     let value = tree.values().find(|&it| tree.extent(it) == selection || tree.enclosed(it) == selection)?;
@@ -17,10 +16,8 @@ pub fn extract(cx: &Context, tree: &Tree, selection: TextRange) -> Option<Refact
         return None;
     }
     let fact = tree.fact(value);
-    let category = fact.category().unwrap_or(Category::Subject);
-    let name = fresh_name(cx.text, if category == Category::Subject { "value" } else { "function" });
-    let may_be_callable = fact.subject().is_some_and(|it| it.kind == Kind::Any);
-    let reader = Reader::new(cx.options, &[tree]).with_name(&name, category, may_be_callable);
+    let name = fresh_name(cx.text, if role(fact) == Role::Value { "value" } else { "function" });
+    let reader = Reader::new(cx.options, &[tree]).with_name(&name, fact);
     if reader.read(tree.source(value))?.shape != *shape::of(tree, &[]).get(value)? {
         return None;
     }

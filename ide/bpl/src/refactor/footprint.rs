@@ -1,13 +1,12 @@
 //! What running some steps reads and does, through every function that they may call.
 
-use burin_analysis_bpl::fact::Kind;
 use burin_analysis_bpl::hir::Variable;
 use burin_analysis_bpl::step::{Op, Value};
 use burin_analysis_bpl::{Access, Occurrence, Symbol, analyse, occurrences};
 use burin_ide_core::TextRange;
 use rustc_hash::FxHashSet;
 
-use super::Context;
+use super::{Context, may_hold_functions};
 use crate::meaning;
 use crate::navigation::{hides, occurrences_in, writes};
 use crate::rename::reads_text;
@@ -63,7 +62,7 @@ impl<'a> Footprint<'a> {
         code: TextRange,
         pending: &mut Vec<TextRange>,
     ) {
-        let may_run = runs && tree.fact(step).subject().is_none_or(|it| it.kind == Kind::Any);
+        let may_run = runs && may_hold_functions(tree.fact(step));
         let mut is_unknown = false;
         match tree.op(step) {
             Op::Input | Op::Output(_) => self.acts = true,

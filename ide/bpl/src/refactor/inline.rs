@@ -100,7 +100,7 @@ impl Inlining<'_> {
         // A dfn can't be returned from the dfn that it is written in.
         let has_dfn = home.subtree(*value).into_iter().any(|it| matches!(home.op(it), Op::Dfn(_)));
         let may_escape =
-            has_dfn && home.fact(*value).subject().is_none() && steps.iter().any(|&it| tree.call(it).is_none());
+            has_dfn && super::may_hold_functions(home.fact(*value)) && steps.iter().any(|&it| tree.call(it).is_none());
         let is_early =
             tree.range().start() < home.range().end() && (!is_elsewhere || home.range().contains_range(tree.range()));
         if is_in_scope

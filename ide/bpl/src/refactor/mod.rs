@@ -10,8 +10,9 @@ mod inline;
 mod shape;
 mod train;
 
+use burin_analysis_bpl::fact::Kind;
 use burin_analysis_bpl::step::{Op, Value};
-use burin_analysis_bpl::{Options, analyse};
+use burin_analysis_bpl::{Fact, Options, analyse};
 use burin_ide_core::{
     Database, Edit, File, FilePosition, FileRange, Refactoring, RefactoringKind, TextRange, TextSize, Workspace,
 };
@@ -65,6 +66,10 @@ impl<'a> Context<'a> {
 
 fn is_sure(tree: &Tree) -> bool {
     !tree.reading.is_guess && tree.reading.bound.result.is_some()
+}
+
+fn may_hold_functions(fact: &Fact) -> bool {
+    fact.subject().is_none_or(|it| it.kind == Kind::Any)
 }
 
 /// Whether a value is a call that may be shy, give no result or reuse its caller's frame, as only a whole statement can.

@@ -7,10 +7,11 @@ use std::mem::discriminant;
 
 use burin_analysis_bpl::hir::{Literal, Variable};
 use burin_analysis_bpl::step::{Category, Op, Selector, Shyness, Step, Value};
-use burin_analysis_bpl::{Options, bind, lower};
+use burin_analysis_bpl::{Fact, Options, bind, lower};
 use burin_ide_core::{Edit, TextRange};
 use rustc_hash::FxHashMap;
 
+use super::may_hold_functions;
 use crate::tree::Tree;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -78,6 +79,8 @@ pub struct Reader<'a> {
     options: Options,
     /// By whether the question is if an array is callable, and by the text that it is about.
     answers: FxHashMap<(bool, &'a str), Category>,
+    /// The answer to any other question.
+    otherwise: Category,
 }
 
 pub struct Read {
@@ -90,13 +93,13 @@ impl<'a> Reader<'a> {
         let answers = trees.iter().flat_map(|tree| {
             tree.steps.iter().filter_map(|step| Some((question(step, tree.statement.text()), step.expect?)))
         });
-        Self { options, answers: answers.collect() }
+        Self { options, answers: answers.collect(), otherwise: Category::Subject }
     }
 
-    pub fn with_name(mut self, name: &'a str, category: Category, may_be_callable: bool) -> Self {
-        self.answers.insert((false, name), category);
-        self.answers.extend(may_be_callable.then_some(((true, name), Category::Function)));
-        self
+    /// Functions in an array bind as functions once the array has a name, so one that may hold any is taken to.
+    pub fn with_name(mut self, name: &'a str, fact: &Fact) -> Self {
+        self.answers.insert((false, name), fact.category().unwrap_or(Category::Subject));
+        Self { otherwise: if may_hold_functions(fact) { Category::Function } else { Category::Subject }, ..self }
     }
 
     /// Nothing, unless the text is one expression that binds.
@@ -104,7 +107,7 @@ impl<'a> Reader<'a> {
         let program = lower(text, self.options);
         let ([only], []) = (&program.statements[..], &program.errors[..]) else { return None };
         let text = &text[only.offset.into()..];
-        let answer = |step: &Step| self.answers.get(&question(step, text)).copied().unwrap_or(Category::Subject);
+        let answer = |step: &Step| self.answers.get(&question(step, text)).copied().unwrap_or(self.otherwise);
         let bound = bind(&only.expression, &mut |steps: &[Step]| answer(&steps[steps.len() - 1]));
         Some(Read { shape: shapes(&bound.steps, text, &[])[bound.result?], shyness: bound.shyness })
     }
