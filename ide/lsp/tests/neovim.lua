@@ -25,7 +25,8 @@ write('main.bpl', {
 })
 
 -- A second Neovim is the editor, since one that is running a script never waits for keys.
-local editor = vim.fn.jobstart({ vim.v.progpath, '--clean', '--embed', '--headless', '-n' }, { rpc = true, cwd = folder })
+local command = { vim.v.progpath, '--clean', '--embed', '--headless', '-n' }
+local editor = vim.fn.jobstart(command, { rpc = true, cwd = folder })
 
 local function run(code, ...)
   return vim.rpcrequest(editor, 'nvim_exec_lua', code, { ... })
@@ -53,11 +54,12 @@ end
 
 --- Puts the cursor at the start of some text in a line.
 local function point(number, text)
-  run('local number, text = ...; vim.fn.cursor(number, (assert(vim.fn.getline(number):find(text, 1, true))))', number, text)
+  local column = assert(run('return vim.fn.getline(...)', number):find(text, 1, true))
+  run('vim.fn.cursor(...)', number, column)
 end
 
 local function act(title)
-  run('local title = ...; vim.lsp.buf.code_action({ apply = true, filter = function(it) return vim.startswith(it.title, title) end })', title)
+  run('vim.lsp.buf.code_action({ apply = true, filter = titled(...) })', title)
 end
 
 local function assert_same_output()
@@ -82,16 +84,21 @@ run(
   vim.cmd.edit('main.bpl')
 
   function each(list, show) return vim.tbl_map(show, list) end
+  function titled(start) return function(action) return vim.startswith(action.title, start) end end
   function problems()
     local found = vim.diagnostic.get(0, { severity = { min = vim.diagnostic.severity.WARN } })
-    return each(found, function(it) return it.code .. ' ' .. vim.api.nvim_buf_get_text(0, it.lnum, it.col, it.end_lnum, it.end_col, {})[1] end)
+    return each(found, function(it)
+      return it.code .. ' ' .. vim.api.nvim_buf_get_text(0, it.lnum, it.col, it.end_lnum, it.end_col, {})[1]
+    end)
   end
   function popup_has(text)
     local window = vim.b.lsp_floating_preview
     if not (window and vim.api.nvim_win_is_valid(window)) then return false end
     return table.concat(vim.fn.getbufline(vim.fn.winbufnr(window), 1, '$'), '\n'):find(text, 1, true) ~= nil
   end
-  function listed(list) return each(list, function(it) return vim.fn.fnamemodify(vim.fn.bufname(it.bufnr), ':t') .. ':' .. it.lnum end) end
+  function listed(list)
+    return each(list, function(it) return vim.fs.basename(vim.fn.bufname(it.bufnr)) .. ':' .. it.lnum end)
+  end
   ]],
   burin
 )
@@ -187,7 +194,8 @@ step('typing glyphs, and completion', function()
   await('vim.fn.getline("$")', '⍳5')
   press('<CR>`rho<CR>')
   await('vim.fn.getline(vim.fn.line("$") - 1)', '⍴')
-  for typed, completed in pairs({ ['`enumerate'] = '⍳', ['•jso'] = '•json', ['lib.dou'] = 'lib.double', ['+/gri'] = '+/grid' }) do
+  local cases = { ['`enumerate'] = '⍳', ['•jso'] = '•json', ['lib.dou'] = 'lib.double', ['+/gri'] = '+/grid' }
+  for typed, completed in pairs(cases) do
     press(typed .. '<C-x><C-o>')
     await('vim.fn.getline("$")', completed)
     press('<C-y><Esc>o')

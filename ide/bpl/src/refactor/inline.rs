@@ -82,7 +82,10 @@ impl Inlining<'_> {
     }
 
     fn changes_arguments(&self, stretch: TextRange) -> bool {
-        let is_change = |op: &Op| matches!(op, Op::Assign { target, .. } | Op::Modify { target, .. } if target.variables().contains(&&Variable::Omega));
+        let is_change = |op: &Op| match op {
+            Op::Assign { target, .. } | Op::Modify { target, .. } => target.variables().contains(&&Variable::Omega),
+            _ => false,
+        };
         let mut trees = Tree::all(self.home.statement).filter(|it| it.range().intersect(stretch).is_some());
         self.cx.text[stretch].replace(' ', "").contains("⍺←")
             || trees.any(|tree| tree.steps.iter().any(|it| is_change(&it.op)))

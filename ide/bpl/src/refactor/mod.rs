@@ -72,7 +72,7 @@ fn may_hold_functions(fact: &Fact) -> bool {
     fact.subject().is_none_or(|it| it.kind == Kind::Any)
 }
 
-/// Whether a value is a call that may be shy, give no result or reuse its caller's frame, as only a whole statement can.
+/// Whether a value is a call that may be shy, give no result or reuse the frame, as only a whole statement can.
 fn depends_on_being_last(tree: &Tree, value: Value) -> bool {
     let Op::Call { function, .. } = *tree.op(value) else { return false };
     let is_opaque = |&part: &Value| matches!(tree.op(part), Op::Dfn(_) | Op::System(_) | Op::Load(_));

@@ -34,7 +34,8 @@ fn a_definition_may_be_in_a_loaded_file() {
 
 #[test]
 fn references_cross_files_and_skip_other_names_of_the_same_spelling() {
-    let text = "[«f»:]←•load \"./m.bpl\" ⋄ «‸f» 1 ⋄ {f←1 ⋄ f}\"f\" ⍝ f\n⍝ m.bpl\n«f»←{«f» ⍵}\n⍝ o.bpl\nf←1 ⋄ (•load \"m.bpl\").«f»";
+    let text = "[«f»:]←•load \"./m.bpl\" ⋄ «‸f» 1 ⋄ {f←1 ⋄ f}\"f\" ⍝ f\n\
+        ⍝ m.bpl\n«f»←{«f» ⍵}\n⍝ o.bpl\nf←1 ⋄ (•load \"m.bpl\").«f»";
     let it = Fixture::new(&text.replace(['«', '»'], ""));
     let found = Bpl.references(&it.db, it.at, &|| it.files.clone());
     assert_eq!(it.marked(&found.iter().map(|it| (it.at.file, it.at.range)).collect::<Vec<_>>()), text.replace('‸', ""));

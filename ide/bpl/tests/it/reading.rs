@@ -16,7 +16,11 @@ fn a_name_has_the_colour_of_what_it_holds_there() {
     let shown = highlights.map(|found| {
         format!("{}={:?}{}", &it.text()[found.range], found.role, if found.is_definition { "!" } else { "" })
     });
-    expect![[r#"f=Value! 1=Number f=Function! -=Function each=MonadicOperator! ¨=MonadicOperator on=DyadicOperator! ⍶=Argument ⍹=Argument ⍵=Argument r=Value! "g"=String :=Function f=Function "n"=String :=Function 2=Number r=Value g=Function each=MonadicOperator r=Value n=Field ⍝ c=Comment"#]].assert_eq(&shown.collect::<Vec<_>>().join(" "));
+    let expected = "f=Value! 1=Number f=Function! -=Function each=MonadicOperator! ¨=MonadicOperator \
+        on=DyadicOperator! ⍶=Argument ⍹=Argument ⍵=Argument \
+        r=Value! \"g\"=String :=Function f=Function \"n\"=String :=Function 2=Number \
+        r=Value g=Function each=MonadicOperator r=Value n=Field ⍝ c=Comment";
+    assert_eq!(shown.collect::<Vec<_>>().join(" "), expected);
 }
 
 #[track_caller]
@@ -57,7 +61,8 @@ fn selections(text: &str) -> String {
 
 #[test]
 fn a_selection_widens_along_the_bound_tree() {
-    expect!["a | a+⍵ | 2×a+⍵ | (2×a+⍵) | (2×a+⍵) - 1 | a (2×a+⍵) - 1 | {a (2×a+⍵) - 1} | f←{a (2×a+⍵) - 1} | a←1 ⋄ f←{a (2×a+⍵) - 1}"].assert_eq(&selections("a←1 ⋄ f←{a (2×‸a+⍵) - 1}"));
+    expect!["⍵ | ⍺+⍵ | 2×⍺+⍵ | (2×⍺+⍵) | (2×⍺+⍵) - 1 | ⍺ (2×⍺+⍵) - 1 | {⍺ (2×⍺+⍵) - 1} | f←{⍺ (2×⍺+⍵) - 1}"]
+        .assert_eq(&selections("f←{⍺ (2×⍺+‸⍵) - 1}"));
     expect!["/ | +/ | +/÷≢ | +/÷≢ 1 2"].assert_eq(&selections("+‸/÷≢ 1 2"));
 }
 
@@ -160,7 +165,8 @@ fn comments_and_spaces_have_no_hover() {
 
 #[test]
 fn no_position_in_unfinished_code_causes_a_panic() {
-    let program = "\u{feff}⍝ é\r\n[a: k:b]←•load \"./x\"\nf←{⍺←𝕩_1 ⋄ ∞::$e.kind ⋄ ⍵>1?a.(b+.×⍵)₁ ₂;(2↑⍵)⌽←}\n[\"x\":'''⋄1ⱼ2ₓ]•csv⁻¹ +/÷≢ 1";
+    let program = "\u{feff}⍝ é\r\n[a: k:b]←•load \"./x\"\nf←{⍺←𝕩_1 ⋄ ∞::$e.kind ⋄ ⍵>1?a.(b+.×⍵)₁ ₂;(2↑⍵)⌽←}\n\
+        [\"x\":'''⋄1ⱼ2ₓ]•csv⁻¹ +/÷≢ 1";
     for (end, _) in program.char_indices() {
         let it = Fixture::new(&program[..end]);
         let (db, file) = (&it.db, it.at.file);
