@@ -84,6 +84,14 @@ impl Array {
         outcome
     }
 
+    /// The storage of a uniform array, for writing items of its kind. Ordinary integers first get room for any value.
+    pub fn widest_data_mut(&mut self) -> Result<&mut Data> {
+        if self.kind() == Kind::Int && !matches!(self.data(), Data::I64(_)) {
+            *self = self.widened_for(&Value::int(i64::MAX))?.unwrap_or_else(|| self.clone());
+        }
+        Ok(&mut Rc::make_mut(&mut self.0).data)
+    }
+
     /// Widens the kind or the storage until it can hold the item. The array may be left mixed for it to arrive.
     #[inline]
     fn admit(&mut self, item: &Value) -> Result<()> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use burin_analysis_bpl::hir::{self, DfnKind, Expression};
 use burin_analysis_bpl::step::Category;
-use burin_array::{Array, Value};
+use burin_array::{Array, Numerics, Value};
 use burin_eval_core::{Error, ErrorKind, Result, bail, error};
+use burin_primitives::fuse::Route;
 
 use crate::function::{Form, category, form, youngest};
 use crate::liveness::{ALWAYS, last_lines};
@@ -14,6 +15,7 @@ use crate::names::{Names, Parent, Place, Symbol};
 use crate::plan::{Cache, Code, Statement};
 use crate::steps::{Outcome, Use};
 use crate::system::host::error_kind;
+use crate::typed::Typed;
 use crate::{Interpreter, Returned};
 
 const ALPHA: Place = Place { symbol: Symbol::ALPHA, slot: Some(0) };
@@ -36,6 +38,7 @@ pub struct Body {
     last_lines: Vec<usize>,
     /// The plans of each line. A guard has two.
     caches: Vec<[Cache; 2]>,
+    pub typed: Typed,
 }
 
 /// A call that is about to be made.
@@ -80,6 +83,11 @@ impl Interpreter {
     fn call_in_place(&mut self, mut call: Call, entry: usize) -> Result<Returned> {
         loop {
             let may_be_shy = call.may_be_shy;
+            if let Some(Form::Dfn(closure)) = form(&call.f)
+                && let Some(returned) = self.call_compiled(closure, &mut call.x, &mut call.y)
+            {
+                return Ok(Returned { shy: returned.shy && may_be_shy, ..returned });
+            }
             let body = self.enter(call)?;
             match self.run_body(&body)? {
                 Outcome::Done(returned) => return Ok(Returned { shy: returned.shy && may_be_shy, ..returned }),
@@ -223,14 +231,23 @@ fn caught(error: &Error) -> Result<Value> {
 }
 
 impl Body {
-    pub fn new(dfn: Arc<hir::Dfn>, code: Rc<Code>, names: &mut Names) -> Self {
+    pub fn new(dfn: Arc<hir::Dfn>, code: Rc<Code>, names: &mut Names, route: Route) -> Self {
         let mut symbols: Vec<_> = Symbol::arguments(dfn.kind != DfnKind::Function).collect();
         symbols.extend(dfn.scope.assigned.iter().map(|name| names.intern(name)));
         symbols.sort();
         let last = last_lines(&dfn);
         let last_lines = symbols.iter().map(|&it| last.get(&**names.spelling(it)).copied().unwrap_or(0)).collect();
         let caches = dfn.bodies.iter().flatten().map(|_| Default::default()).collect();
-        Self { dfn, code, symbols, last_lines, caches }
+        Self { dfn, code, symbols, last_lines, caches, typed: Typed::new(route) }
+    }
+
+    /// The settings that its literals were read under.
+    pub fn numerics(&self) -> Numerics {
+        self.code.numerics
+    }
+
+    pub fn has_run(&self, line: usize) -> bool {
+        self.caches[line][0].get().is_some()
     }
 
     /// Whether code other than the dfn's own lines may read a slot.

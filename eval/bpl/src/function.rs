@@ -203,6 +203,16 @@ impl Form {
         }
     }
 
+    /// Whether it is made of glyphs and simple arrays alone.
+    pub fn is_tacit(&self) -> bool {
+        const MAX_DEPTH: usize = 8;
+        let is_simple = |part: &&Value| match built(part) {
+            Some(built) => built.depth < MAX_DEPTH && built.form.is_tacit(),
+            None => part.nesting() <= 1 && !is_callable(part),
+        };
+        !matches!(self, Self::Dfn(_) | Self::Native(_)) && self.parts().iter().all(is_simple)
+    }
+
     /// Whether both are the same but for their parts.
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {

@@ -17,6 +17,7 @@ use crate::names::Names;
 use crate::plan::{Cache, Code, Statement, error_kind};
 use crate::steps::{Outcome, Register, Use};
 use crate::track::Levels;
+use crate::typed::Verdict;
 use crate::{Returned, system};
 
 /// The stack that calls leave free for parsing and for primitives, which recurse on the depth of code and of values.
@@ -37,6 +38,8 @@ pub struct Interpreter {
     pub(crate) levels: Levels,
     /// The rules of differentiation, once they are loaded.
     pub(crate) slopes: Option<Rules>,
+    /// While this is present, each hot dfn adds what became of it.
+    pub(crate) verdicts: Option<Vec<Verdict>>,
     /// Whether an operand is running on prototypes, only to show the form of its result.
     pub(crate) sampling: bool,
     /// Whether statements display their values.
@@ -63,6 +66,7 @@ impl Interpreter {
             registers: Vec::new(),
             levels: Levels::default(),
             slopes: None,
+            verdicts: None,
             sampling: false,
             echo: true,
             in_header: false,

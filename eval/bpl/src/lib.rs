@@ -28,6 +28,7 @@ mod session;
 mod steps;
 mod system;
 mod track;
+mod typed;
 mod write;
 
 pub use apply::Returned;

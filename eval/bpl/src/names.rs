@@ -45,12 +45,20 @@ impl From<Symbol> for Place {
 }
 
 /// The frame that a dfn was written in.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Parent {
     pub frame: usize,
     /// Tells that frame from a later one at the same position.
     serial: u64,
     module: usize,
+}
+
+/// Where one binding is, for as long as no frame comes or goes.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Address {
+    frame: usize,
+    module: usize,
+    symbol: Symbol,
 }
 
 #[derive(Default)]
@@ -145,12 +153,32 @@ impl Names {
         if let Some(Some(value)) = place.slot.map(|slot| &self.slots[self.current().base + slot as usize]) {
             return Some(value.clone());
         }
-        match self.find(place.symbol) {
-            (_, Home::Slot(at)) => self.slots[at].clone(),
-            (frame, Home::Extra) => self.frames[frame].extras.get(&place.symbol).cloned(),
-            (_, Home::Key(value)) => Some(value),
-            (_, Home::Module) => self.module().values.get(&place.symbol).cloned(),
-        }
+        self.read(self.address(place)).map(|(_, value)| value)
+    }
+
+    /// The nearest binding, as a dfn that was written in `parent` sees it.
+    pub fn locate(&self, parent: Parent, symbol: Symbol) -> Option<(Address, Value)> {
+        let from = Address { frame: parent.frame, module: parent.module, symbol };
+        let (frame, value) = self.is_running(parent).then(|| self.read(from))??;
+        Some((Address { frame, ..from }, value))
+    }
+
+    /// Where the search for a name starts.
+    #[inline]
+    fn address(&self, place: Place) -> Address {
+        Address { frame: self.frames.len() - 1, module: self.current().parent.module, symbol: place.symbol }
+    }
+
+    #[inline]
+    fn read(&self, from: Address) -> Option<(usize, Value)> {
+        let (frame, home) = self.find(from);
+        let value = match home {
+            Home::Slot(at) => self.slots[at].clone(),
+            Home::Extra => self.frames[frame].extras.get(&from.symbol).cloned(),
+            Home::Key(value) => Some(value),
+            Home::Module => self.modules[from.module].values.get(&from.symbol).cloned(),
+        };
+        Some((frame, value?))
     }
 
     /// As [`Self::get`], for a last use: a local array leaves its slot, so that a primitive can reuse its memory.
@@ -165,12 +193,16 @@ impl Names {
 
     /// The nearest binding, for writing, with the position of its frame.
     pub fn get_mut(&mut self, place: Place) -> Option<(&mut Value, usize)> {
-        let (frame, home) = self.find(place.symbol);
+        self.at_mut(self.address(place))
+    }
+
+    pub fn at_mut(&mut self, from: Address) -> Option<(&mut Value, usize)> {
+        let (frame, home) = self.find(from);
         let value = match home {
             Home::Slot(at) => self.slots[at].as_mut(),
-            Home::Extra => self.frames[frame].extras.get_mut(&place.symbol),
-            Home::Key(value) => Some(self.frames[frame].extras.entry(place.symbol).or_insert(value)),
-            Home::Module => self.module_mut().values.get_mut(&place.symbol),
+            Home::Extra => self.frames[frame].extras.get_mut(&from.symbol),
+            Home::Key(value) => Some(self.frames[frame].extras.entry(from.symbol).or_insert(value)),
+            Home::Module => self.modules[from.module].values.get_mut(&from.symbol),
         };
         Some((value?, frame))
     }
@@ -187,7 +219,7 @@ impl Names {
     }
 
     pub fn erase(&mut self, place: Place) -> bool {
-        let old = match self.find(place.symbol) {
+        let old = match self.find(self.address(place)) {
             (_, Home::Slot(at)) => self.slots[at].take(),
             (frame, Home::Extra) => self.frames[frame].extras.remove(&place.symbol),
             (_, Home::Key(_)) => None,
@@ -198,8 +230,8 @@ impl Names {
 
     /// The nearest frame that binds a name, or else the module.
     #[inline]
-    fn find(&self, symbol: Symbol) -> (usize, Home) {
-        for (at, frame) in self.enclosing() {
+    fn find(&self, Address { frame, symbol, .. }: Address) -> (usize, Home) {
+        for (at, frame) in self.outwards(frame) {
             // An absent `⍺` is still this call's own.
             if let Some(slot) = frame.slot(symbol).map(|slot| frame.base + slot as usize)
                 && (self.slots[slot].is_some() || symbol == Symbol::ALPHA)
@@ -219,7 +251,12 @@ impl Names {
     /// The current frame and those that its code was written in, innermost first.
     #[inline]
     fn enclosing(&self) -> impl Iterator<Item = (usize, &Frame)> {
-        let outwards = std::iter::successors(Some(self.frames.len() - 1), |&at| Some(self.frames[at].parent.frame));
+        self.outwards(self.frames.len() - 1)
+    }
+
+    #[inline]
+    fn outwards(&self, from: usize) -> impl Iterator<Item = (usize, &Frame)> {
+        let outwards = std::iter::successors(Some(from), |&at| Some(self.frames[at].parent.frame));
         outwards.take_while(|&at| at > 0).map(|at| (at, &self.frames[at]))
     }
 
@@ -287,7 +324,7 @@ impl Names {
     #[inline]
     pub fn enter_call<const N: usize>(&mut self, closure: &Closure, arguments: [Option<Value>; N]) -> Result<()> {
         let Closure { body, parent } = closure;
-        if self.frames.get(parent.frame).is_none_or(|frame| frame.serial != parent.serial) {
+        if !self.is_running(*parent) {
             bail!(Domain, "this dfn can't run: the call that it was written in has ended");
         }
         self.check_depth()?;
@@ -321,6 +358,16 @@ impl Names {
             self.slots.truncate(first.base);
             self.frames.truncate(depth);
         }
+    }
+
+    /// How much deeper calls may nest.
+    pub fn calls_left(&self) -> usize {
+        (MAX_CALLS + 1).saturating_sub(self.frames.len())
+    }
+
+    #[inline]
+    fn is_running(&self, parent: Parent) -> bool {
+        self.frames.get(parent.frame).is_some_and(|frame| frame.serial == parent.serial)
     }
 
     #[inline]

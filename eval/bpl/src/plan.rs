@@ -162,7 +162,9 @@ impl Interpreter {
         match op {
             Op::Literal(it) => literal::value(it, &code.numerics).map_or(Prepared::Nothing, Prepared::Constant),
             Op::Load(it) => Prepared::Load { place: self.names.place(it.text()), is_last_use: false },
-            Op::Dfn(dfn) => Prepared::Dfn(Rc::new(Body::new(dfn.clone(), code.clone(), &mut self.names))),
+            Op::Dfn(dfn) => {
+                Prepared::Dfn(Rc::new(Body::new(dfn.clone(), code.clone(), &mut self.names, self.fuser.route)))
+            }
             Op::Scope { .. } => Prepared::Scope(Cache::default()),
             Op::Call { left, function, right } => match constant(*function).and_then(as_primitive) {
                 Some(primitive) if pervades(primitive, left.is_some()) && primitive.record().effects.is_empty() => {

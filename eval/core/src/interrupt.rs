@@ -29,6 +29,11 @@ impl Interrupt {
         self.0.store(OUT_OF_MEMORY, Relaxed);
     }
 
+    /// The flag itself, for compiled code to poll. It is zero unless it is raised.
+    pub fn flag(&self) -> &AtomicU8 {
+        &self.0
+    }
+
     pub fn clear(&self) {
         self.0.store(CLEAR, Relaxed);
     }

@@ -25,14 +25,24 @@ pub struct Code {
 
 type Entry = unsafe extern "C" fn(arguments: *const *const u8, out: *mut u8, len: usize);
 
-struct Memory(ManuallyDrop<JITModule>);
+pub(crate) struct Memory(ManuallyDrop<JITModule>);
+
+impl Memory {
+    pub fn new() -> Option<Self> {
+        Some(Self(ManuallyDrop::new(JITModule::new(JITBuilder::with_isa(machine()?, default_libcall_names())))))
+    }
+
+    pub fn module(&mut self) -> &mut JITModule {
+        &mut self.0
+    }
+}
 
 // SAFETY: Nothing reaches the module through a shared reference.
 unsafe impl Sync for Memory {}
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        // SAFETY: The only pointer into the module is in the `Code` that is being dropped, which nothing is running.
+        // SAFETY: The only pointer into the module is in the `Code` or `Program` that is being dropped, which nothing is running.
         unsafe { ManuallyDrop::take(&mut self.0).free_memory() }
     }
 }
@@ -61,9 +71,8 @@ impl Code {
     /// None if the loop is ill formed, or if this machine can't compile or run it.
     pub fn compile(source: &Loop) -> Option<Self> {
         let of = source.number_type()?;
-        let builder = JITBuilder::with_isa(machine()?, default_libcall_names());
-        let mut memory = Memory(ManuallyDrop::new(JITModule::new(builder)));
-        let module = &mut *memory.0;
+        let mut memory = Memory::new()?;
+        let module = memory.module();
         let (mut context, target) = (module.make_context(), module.target_config());
         context.func.signature.params = vec![AbiParam::new(target.pointer_type()); 3];
         let mut scratch = FunctionBuilderContext::new();
@@ -95,6 +104,7 @@ fn machine() -> Option<OwnedTargetIsa> {
     static MACHINE: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
     let detect = || {
         let mut flags = settings::builder();
+        flags.set("enable_multi_ret_implicit_sret", "true").ok()?;
         flags.set("is_pic", "false").ok()?;
         flags.set("use_colocated_libcalls", "false").ok()?;
         flags.set("enable_verifier", &cfg!(debug_assertions).to_string()).ok()?;

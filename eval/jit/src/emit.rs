@@ -53,14 +53,30 @@ pub fn body(
                 next_constant += 1;
                 constants[next_constant - 1]
             }
-            Instruction::Unary(op, y) => unary(builder, op, of, values[y.0]),
-            Instruction::Binary(op, x, y) => binary(builder, op, of, values[x.0], values[y.0]),
-            Instruction::Test(op, x, y) => test(builder, op, function.type_of(x), values[x.0], values[y.0]),
-            Instruction::Select(condition, x, y) => select(builder, values[condition.0], values[x.0], values[y.0]),
+            _ => compute(builder, function, of, instruction, |at| values[at.0]),
         };
         values.push(value);
     }
     values[values.len() - 1]
+}
+
+/// Emits an instruction that has operands.
+pub fn compute(
+    builder: &mut FunctionBuilder<'_>,
+    function: &Function,
+    of: Type,
+    instruction: Instruction,
+    get: impl Fn(crate::Value) -> ir::Value,
+) -> ir::Value {
+    match instruction {
+        Instruction::Unary(op, y) => unary(builder, op, of, get(y)),
+        Instruction::Binary(op, x, y) => binary(builder, op, of, get(x), get(y)),
+        Instruction::Test(op, x, y) => test(builder, op, function.type_of(x), get(x), get(y)),
+        Instruction::Select(condition, x, y) => select(builder, get(condition), get(x), get(y)),
+        Instruction::Parameter(_) | Instruction::Constant(_) | Instruction::External => {
+            unreachable!("it has no operands")
+        }
+    }
 }
 
 fn unary(builder: &mut FunctionBuilder<'_>, op: Unary, of: Type, y: ir::Value) -> ir::Value {

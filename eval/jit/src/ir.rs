@@ -57,6 +57,8 @@ pub(crate) enum Instruction {
     Binary(Binary, Value, Value),
     Test(Test, Value, Value),
     Select(Value, Value, Value),
+    /// A step of a procedure defines it.
+    External,
 }
 
 /// Its result is its last value. Equal functions compile alike, so one can be the key of a cache.
@@ -128,7 +130,7 @@ impl Function {
         self.type_of(x)
     }
 
-    fn push(&mut self, of: Type, instruction: Instruction) -> Value {
+    pub(crate) fn push(&mut self, of: Type, instruction: Instruction) -> Value {
         self.body.push((of, instruction));
         Value(self.body.len() - 1)
     }

@@ -1,16 +1,20 @@
-//! A small typed IR, and a Cranelift back end that turns it into vector loops. It knows no language.
+//! A small typed IR, and a Cranelift back end for it. It knows no language.
 //!
-//! A [`Function`] computes one value from single numbers, and says nothing of how it is run. A [`Loop`] runs one at
-//! every position of some arrays. The emitter translates a function for any number of lanes, one included, so another
-//! way to run functions, such as calling a compiled dfn, needs only a new frame around it.
+//! A [`Function`] computes values from single numbers, and says nothing of how it is run. A [`Loop`] runs one in vectors,
+//! at every position of some arrays. A [`Procedure`] runs one on single numbers, and adds branches, calls and tables.
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
 mod code;
+mod control;
 mod emit;
 mod ir;
 mod looping;
+mod machine;
+mod procedure;
 
 pub use code::{Code, Number};
 pub use ir::{Binary, Function, Test, Type, Unary, Value};
 pub use looping::Loop;
+pub use machine::{MAX_TABLES, MAX_WORDS, Machine, Program, Stored, Table};
+pub use procedure::{Conversion, Procedure, Storage};

@@ -28,7 +28,8 @@ impl Loop {
     pub(crate) fn number_type(&self) -> Option<Type> {
         let &(of, _) = self.function.body.last().filter(|(of, _)| *of != Type::Bool)?;
         let fits = |&(own, instruction): &(Type, _)| {
-            own == of || own == Type::Bool && !matches!(instruction, Instruction::Parameter(_))
+            instruction != Instruction::External
+                && (own == of || own == Type::Bool && !matches!(instruction, Instruction::Parameter(_)))
         };
         (self.function.body.iter().all(fits) && self.is_uniform.len() == self.function.parameters).then_some(of)
     }

@@ -9,6 +9,7 @@ pub mod format;
 pub mod fuse;
 pub mod index;
 mod inverse;
+pub mod native;
 pub mod numeric;
 mod options;
 pub mod product;

@@ -52,7 +52,7 @@ impl Interpreter {
             let lined_up = fit(&result.layout().with_axis(0, cells.layout().axis(0)), result)?;
             let lined_up = Framed::new(lined_up.rank() - 1, lined_up);
             for (index, &at) in positions.iter().enumerate() {
-                results[at] = Some(lined_up.get(self, index)?);
+                results[at] = Some(lined_up.get(&numerics, index)?);
             }
         }
         let whole = assemble(&choice, results, fillers)?;

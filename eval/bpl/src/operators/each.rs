@@ -6,6 +6,7 @@ use burin_primitives::{Options, product};
 
 use crate::function::{as_primitive, pervades};
 use crate::track::{self, is_tracked, item, item_or_fill};
+use crate::typed::Arguments;
 use crate::{Interpreter, Returned};
 
 impl Interpreter {
@@ -54,6 +55,22 @@ impl Interpreter {
         Ok(self.map(f, &layout, Some(&x), &y, pair)?.into())
     }
 
+    /// The results of one or more calls of `f`, with `⍬` in place of none.
+    #[inline]
+    pub(super) fn call_on_each(
+        &mut self,
+        f: &Value,
+        count: usize,
+        arguments: impl Fn(usize) -> Result<Arguments>,
+    ) -> Result<Vec<Value>> {
+        let (mut results, nothing) = (limits::allocate(count)?, Returned::NOTHING.or_empty(self)?);
+        self.call_repeatedly(f, count, Some(&nothing), arguments(0)?, |result| {
+            results.push(result);
+            (results.len() < count).then(|| arguments(results.len())).transpose()
+        })?;
+        Ok(results)
+    }
+
     /// Calls `f` on the arguments that each position of a layout has, or on prototypes if there is none.
     fn map(
         &mut self,
@@ -61,7 +78,7 @@ impl Interpreter {
         layout: &Layout,
         x: Option<&Value>,
         y: &Value,
-        arguments: impl Fn(usize) -> Result<(Option<Value>, Value)>,
+        arguments: impl Fn(usize) -> Result<Arguments>,
     ) -> Result<Value> {
         if layout.count() == 0 {
             let stand_in =
@@ -69,11 +86,7 @@ impl Interpreter {
             let sample = self.sample(f, x.map(stand_in).transpose()?, stand_in(y)?)?;
             return Ok(Array::empty(layout.clone(), sample)?.into());
         }
-        let mut results = limits::allocate(layout.count())?;
-        for at in 0..layout.count() {
-            let (x, y) = arguments(at)?;
-            results.push(self.apply(f, x, y)?.or_empty(self)?);
-        }
+        let results = self.call_on_each(f, layout.count(), arguments)?;
         track::place(layout, results)
     }
 }

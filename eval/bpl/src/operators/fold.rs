@@ -4,10 +4,10 @@ use burin_array::{Array, Axis, Kind, Layout, Value, limits};
 use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::{Operator, Primitive};
 use burin_primitives::scalar::Conversion;
-use burin_primitives::{Fixed, axes, fold};
+use burin_primitives::{axes, fold};
 
 use crate::Interpreter;
-use crate::function::{as_primitive, pervades};
+use crate::function::{Form, as_primitive, pervades};
 use crate::operators::axis::moved_last;
 use crate::track::{self, item};
 
@@ -85,14 +85,20 @@ impl Interpreter {
             return Ok(Array::empty(frame, sample)?.into());
         }
         let mut results = limits::allocate(lanes.count)?;
+        let numerics = self.cx.numerics;
         for lane in 0..lanes.count {
-            let (mut left, mut total) = (lanes.len, seed.clone());
-            while left > 0 {
-                left -= 1;
-                let next = item(&y, lanes.at(lane, left), &self.cx.numerics);
-                total = Some(if let Some(total) = total { self.call(f, Some(next), total)? } else { next });
+            let mut items = (0..lanes.len).rev().map(|index| item(&y, lanes.at(lane, index), &numerics));
+            let last = seed.clone().or_else(|| items.next()).map_or_else(|| self.identity(f, &y), Ok)?;
+            let mut next = |total| match items.next() {
+                Some(before) => Some((Some(before), total)),
+                None => {
+                    results.push(total);
+                    None
+                }
+            };
+            if let Some(first) = next(last) {
+                self.call_repeatedly(f, y.size(), None, first, |total| Ok(next(total)))?;
             }
-            results.push(total.map_or_else(|| self.identity(f, &y), Ok)?);
         }
         if frame.rank() == 0 { Ok(results.swap_remove(0)) } else { track::place(&frame, results) }
     }
@@ -139,10 +145,7 @@ impl Interpreter {
         }
         // A test gives Booleans after each lane's first item. They take that item's kind, and keep the result uniform.
         let widens = seed.is_none() && y.kind().is_number() && as_primitive(f).is_some_and(|p| pervades(p, true));
-        let result = self.along_lanes(axis, seed, &y, |this, before, next| {
-            let total = this.call(f, Some(before), next)?;
-            Ok((total.clone(), total))
-        })?;
+        let result = self.along_lanes(f, axis, seed, &y, |result, _| result.clone())?;
         let has_tests = || result.plain().items().any(|item| matches!(item, Value::Bool(_)));
         if widens && result.kind() == Kind::Mixed && has_tests() {
             return self.dyad(result, Primitive::Plus, Value::zero(y.kind()));
@@ -164,36 +167,45 @@ impl Interpreter {
             Some(&[axis]) => axis,
             Some(_) => bail!(Rank, "a scan runs along one axis"),
         };
-        let undo =
-            |this: &mut Self, before, next: Value| Ok((this.invert(f, Fixed::Left(before), next.clone())?, next));
+        let (undo, carry) = (Form::Inverse(f.clone()).build()?, |_: &Value, item: Value| item);
         match (y.rank(), y.size()) {
             (_, 0) => Ok(y),
             (0, _) => {
-                let only = self.along_lanes(0, seed, &track::reshape(y.clone(), &Axis::plain(1).into())?, undo)?;
+                let only =
+                    self.along_lanes(&undo, 0, seed, &track::reshape(y.clone(), &Axis::plain(1).into())?, carry)?;
                 if y.is_atom() { Ok(item(&only, 0, &self.cx.numerics)) } else { track::reshape(only, y.layout()) }
             }
-            _ => self.along_lanes(axis, seed, &y, undo),
+            _ => self.along_lanes(&undo, axis, seed, &y, carry),
         }
     }
 
-    /// Goes along each lane. From what the last step carried and the next item, `step` gives a result and what to carry.
+    /// Goes along each lane, calling `f` on what is carried and each item. `carry` chooses between the result and the item.
     fn along_lanes(
         &mut self,
+        f: &Value,
         axis: usize,
         seed: Option<Value>,
         y: &Value,
-        step: impl Fn(&mut Self, Value, Value) -> Result<(Value, Value)>,
+        carry: impl Fn(&Value, Value) -> Value,
     ) -> Result<Value> {
-        let lanes = Lanes::along(y.shape(), axis);
-        let mut results = limits::collect(std::iter::repeat_n(Value::Bool(false), y.size()))?;
+        let (lanes, numerics) = (Lanes::along(y.shape(), axis), self.cx.numerics);
+        let mut results = limits::collect((0..y.size()).map(|at| item(y, at, &numerics)))?;
         for lane in 0..lanes.count {
-            let mut carried = seed.clone();
-            for at in (0..lanes.len).map(|index| lanes.at(lane, index)) {
-                let next = item(y, at, &self.cx.numerics);
-                let (result, carry) =
-                    if let Some(before) = carried { step(self, before, next)? } else { (next.clone(), next) };
-                (results[at], carried) = (result, Some(carry));
+            let mut index = usize::from(seed.is_none());
+            if index == lanes.len {
+                continue;
             }
+            let first = (
+                seed.clone().or_else(|| Some(results[lanes.at(lane, 0)].clone())),
+                results[lanes.at(lane, index)].clone(),
+            );
+            self.call_repeatedly(f, y.size(), None, first, |result| {
+                let slot = &mut results[lanes.at(lane, index)];
+                let own = std::mem::replace(slot, result);
+                let carried = carry(slot, own);
+                index += 1;
+                Ok((index < lanes.len).then(|| (Some(carried), results[lanes.at(lane, index)].clone())))
+            })?;
         }
         track::place(y.layout(), results)
     }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use burin_array::{Array, Value, limits, matches};
+use burin_array::{Array, Value, limits};
 use burin_eval_core::Result;
+use burin_glyphs::bpl::Primitive;
 
-use crate::function::{Form, form};
+use crate::function::{Form, form, primitive};
 use crate::{Interpreter, Returned, brackets, track};
 
 /// The count that stands for `∞`: repeat until nothing changes.
@@ -45,16 +46,23 @@ impl Interpreter {
     }
 
     fn repeat(&mut self, f: &Value, count: i64, x: &Option<Value>, y: Value) -> Result<Returned> {
-        let mut state = Returned::from(y);
-        for _ in 0..count {
-            let old = state.required()?;
-            let before = (count == FOREVER).then(|| old.plain().clone());
-            state = self.apply(f, x.clone(), old)?;
-            if before.zip(state.value.as_ref()).is_some_and(|(old, new)| matches(&self.cx, new.plain(), &old)) {
-                break;
-            }
+        if count == FOREVER {
+            return Ok(self.until(f, &primitive(Primitive::EqualUnderbar), x, y, &mut |_| Ok(()))?.into());
         }
-        Ok(state)
+        // The last call is apart, since its result may be shy or missing.
+        let (mut left, mut state) = (count - 1, y);
+        if left > 0 {
+            let first = (x.clone(), std::mem::replace(&mut state, Value::Bool(false)));
+            self.call_repeatedly(f, left as usize, None, first, |new| {
+                left -= 1;
+                if left > 0 {
+                    return Ok(Some((x.clone(), new)));
+                }
+                state = new;
+                Ok(None)
+            })?;
+        }
+        if count == 0 { Ok(state.into()) } else { self.apply(f, x.clone(), state) }
     }
 
     /// Repeats until `new g old` holds, showing each new state to `keep`.

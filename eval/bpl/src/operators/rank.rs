@@ -1,6 +1,6 @@
 //! Rank and Stencil, which call a function on cells and assemble the results.
 
-use burin_array::{Cells, FILL, Kind, Layout, Pairing, Value, limits};
+use burin_array::{Cells, FILL, Kind, Layout, Numerics, Pairing, Value};
 use burin_eval_core::{Result, bail};
 use burin_primitives::Options;
 
@@ -43,12 +43,11 @@ impl Interpreter {
             let sample = self.sample(f, x.as_ref().map(stand_in).transpose()?, stand_in(&y)?)?;
             return Ok(track::assemble(frame, vec![sample])?.into());
         }
-        let mut results = limits::allocate(frame.count())?;
-        for at in 0..frame.count() {
+        let numerics = &{ self.cx.numerics };
+        let results = self.call_on_each(f, frame.count(), |at| {
             let (left, right) = pairing.get(at);
-            let (x, y) = (x.as_ref().map(|x| x.get(self, left)).transpose()?, y.get(self, right)?);
-            results.push(self.apply(f, x, y)?.or_empty(self)?);
-        }
+            Ok((x.as_ref().map(|x| x.get(numerics, left)).transpose()?, y.get(numerics, right)?))
+        })?;
         Ok(track::assemble(frame, results)?.into())
     }
 }
@@ -104,10 +103,10 @@ impl Framed {
     }
 
     /// The cell at a position of the frame, or a cell of fill at [`FILL`].
-    pub fn get(&self, interpreter: &Interpreter, at: usize) -> Result<Value> {
+    pub fn get(&self, numerics: &Numerics, at: usize) -> Result<Value> {
         let rank = self.cells.cell.rank();
         if rank == 0 && at != FILL && self.frame().rank() > 0 && self.whole.kind() != Kind::Mixed {
-            Ok(track::item(&self.whole, at, &interpreter.cx.numerics))
+            Ok(track::item(&self.whole, at, numerics))
         } else if is_tracked(&self.whole) {
             track::rearrange_one(self.whole.clone(), &|whole| Cells::new(whole, rank).get(at))
         } else {

@@ -60,8 +60,15 @@ fn bytes(value: &Value, seen: &mut FxHashSet<usize>) -> usize {
 pub fn explain(interpreter: &mut Interpreter, y: &Value) -> Result<Value> {
     let code = y.text("the argument of •explain")?;
     let outer = interpreter.fuser.log.replace(Vec::new());
+    let outer_verdicts = interpreter.verdicts.replace(Vec::new());
     let returned = interpreter.execute(None, code.as_str().into());
     let log = std::mem::replace(&mut interpreter.fuser.log, outer).unwrap_or_default();
+    let dfns = std::mem::replace(&mut interpreter.verdicts, outer_verdicts).unwrap_or_default();
+    let dfns = Array::record([
+        ("source", strings(dfns.iter().map(|it| &it.source))?),
+        ("compiled", Array::vector(dfns.iter().map(|it| it.is_compiled).collect()).into()),
+        ("reason", strings(dfns.iter().map(|it| it.reason.as_deref().unwrap_or_default()))?),
+    ])?;
     let (declined, fused): (Vec<_>, Vec<_>) = log.iter().partition(|it| it.declined.is_some());
     let counts = |rows: &[&Fusion], of: fn(&Fusion) -> usize| {
         Value::from(Array::vector(rows.iter().map(|row| of(row) as i64).collect()))
@@ -74,6 +81,7 @@ pub fn explain(interpreter: &mut Interpreter, y: &Value) -> Result<Value> {
         ("value", returned?.required()?.plain().clone()),
         ("fused", table(&fused, ("loops", counts(&fused, |row| row.loops)))?),
         ("declined", table(&declined, ("reason", strings(declined.iter().filter_map(|row| row.declined))?))?),
+        ("dfns", dfns.into()),
     ];
     Ok(Array::record(fields)?.into())
 }

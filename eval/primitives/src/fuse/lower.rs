@@ -1,8 +1,9 @@
 //! Writing kernel steps in the compiler's IR.
 
-use burin_array::TOLERANCE;
 use burin_array::arith::{Binary, Constant, Graph, Lane, Op, Reg, Unary};
 use burin_jit::{self as ir, Function, Loop, Test, Type, Value};
+
+use crate::native::{extreme, tolerant_divide, tolerant_test};
 
 /// Where a parameter of a loop comes from. Constants are parameters too, so that one loop serves for any values.
 pub enum Argument {
@@ -123,47 +124,13 @@ impl<'a> Lowering<'a> {
             Binary::NotEqual => f.test(Test::NotEqual, x, y),
             Binary::Less => f.test(Test::Less, x, y),
             Binary::LessEqual => f.test(Test::LessEqual, x, y),
-            Binary::Min | Binary::Max => {
-                let mut takes_y =
-                    if matches!(op, Binary::Min) { f.test(Test::Less, y, x) } else { f.test(Test::Less, x, y) };
-                if self.of.is_float() {
-                    let is_nan = f.test(Test::NotEqual, x, x);
-                    takes_y = f.binary(Or, takes_y, is_nan);
-                }
-                f.select(takes_y, y, x)
-            }
-            Binary::TolerantDivide => {
-                let zero = f.constant(self.of, 0.0);
-                let (x_is_zero, y_is_zero) = (f.test(Test::Equal, x, zero), f.test(Test::Equal, y, zero));
-                let (both, quotient) = (f.binary(And, x_is_zero, y_is_zero), f.binary(Divide, x, y));
-                f.select(both, zero, quotient)
-            }
-            Binary::TolerantLess => {
-                let (slack, gap) = (self.slack(x, y), self.function.binary(Subtract, y, x));
-                self.function.test(Test::Less, slack, gap)
-            }
-            Binary::TolerantEqual | Binary::TolerantLessEqual => {
-                let (slack, f) = (self.slack(x, y), &mut self.function);
-                let gap = f.binary(Subtract, x, y);
-                let (gap, exactly) = match op {
-                    Binary::TolerantEqual => (f.unary(ir::Unary::Abs, gap), f.test(Test::Equal, x, y)),
-                    _ => (gap, f.test(Test::LessEqual, x, y)),
-                };
-                let nearly = f.test(Test::LessEqual, gap, slack);
-                f.binary(Or, exactly, nearly)
-            }
+            Binary::Min | Binary::Max => extreme(f, matches!(op, Binary::Max), x, y),
+            Binary::TolerantDivide => tolerant_divide(f, x, y),
+            Binary::TolerantEqual => tolerant_test(f, Test::Equal, x, y),
+            Binary::TolerantLess => tolerant_test(f, Test::Less, x, y),
+            Binary::TolerantLessEqual => tolerant_test(f, Test::LessEqual, x, y),
             _ => unreachable!("no loop computes {op:?}"),
         }
-    }
-
-    fn slack(&mut self, x: Value, y: Value) -> Value {
-        let (tolerance, most, f) = (self.constant(TOLERANCE), self.constant(f64::MAX), &mut self.function);
-        let (x, y) = (f.unary(ir::Unary::Abs, x), f.unary(ir::Unary::Abs, y));
-        let x_is_larger = f.test(Test::Less, y, x);
-        let larger = f.select(x_is_larger, x, y);
-        let slack = f.binary(ir::Binary::Multiply, tolerance, larger);
-        let is_finite = f.test(Test::Less, slack, most);
-        f.select(is_finite, slack, most)
     }
 
     fn constant(&mut self, value: f64) -> Value {

@@ -45,7 +45,7 @@ pub struct Fusion {
 }
 
 pub struct Fuser {
-    route: Route,
+    pub route: Route,
     compiler: Compiler,
     /// While this is present, each chain adds an entry.
     pub log: Option<Vec<Fusion>>,

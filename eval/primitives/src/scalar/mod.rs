@@ -21,7 +21,7 @@ use burin_glyphs::bpl::Primitive;
 
 pub use convert::Conversion;
 pub(crate) use convert::saturated;
-pub(crate) use function::{Comparison, Dyad, Monad, float_type};
+pub(crate) use function::{Comparison, Dyad, Monad, float_type, is_tolerant, width};
 pub(crate) use inverse::invert;
 pub(crate) use pervade::{dyad, dyad_with, line_up, monad};
 pub(crate) use plan::{Plan, Term, settle};
