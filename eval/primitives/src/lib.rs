@@ -7,6 +7,7 @@ pub mod display;
 pub mod fold;
 pub mod format;
 pub mod fuse;
+pub mod group;
 pub mod index;
 mod inverse;
 pub mod native;

@@ -2,9 +2,11 @@
 
 use burin_array::{Array, Classes, FILL, Layout, Value, classify, limits};
 use burin_eval_core::{Result, bail};
-use burin_glyphs::bpl::Primitive;
-use burin_primitives::report_positions;
+use burin_glyphs::bpl::{Operator, Primitive};
+use burin_primitives::{group, report_positions};
 
+use crate::function::{Form, as_primitive, form};
+use crate::plan::as_fold;
 use crate::{Interpreter, track};
 
 impl Interpreter {
@@ -24,6 +26,9 @@ impl Interpreter {
             let group = self.group(&keys, values.as_ref(), &[])?;
             return track::assemble(&frame, vec![self.sample(f, Some(key), group)?]);
         }
+        if let Some(result) = self.summarise_groups(f, &classes, values.as_ref()) {
+            return result;
+        }
         let (members, mut start) = (sorted_by_class(&classes)?, 0);
         let mut results = limits::allocate(frame.count())?;
         for (&first, &end) in classes.firsts.iter().zip(&members.ends) {
@@ -32,6 +37,18 @@ impl Interpreter {
             start = end;
         }
         track::assemble(&frame, results)
+    }
+
+    /// `(≢⊢)⌸` and `(p/⊢)⌸`, which need no groups to be made.
+    fn summarise_groups(&self, f: &Value, classes: &Classes, values: Option<&Value>) -> Option<Result<Value>> {
+        let Form::Dyadic(Operator::Jot, summary, right) = form(f)? else { return None };
+        match (as_primitive(summary), as_primitive(right)?) {
+            (Some(Primitive::EqualUnderbarSlash), Primitive::RightTack) => Some(
+                classes.sizes().map(|sizes| Array::vector(sizes.into_iter().map(|size| size as i64).collect()).into()),
+            ),
+            (_, Primitive::RightTack) => group::reduce(&self.cx, as_fold(summary)?.0, values?.as_array()?, classes),
+            _ => None,
+        }
     }
 
     /// The major cells at some positions, or with no values, the positions themselves.
@@ -59,8 +76,7 @@ struct Members {
 }
 
 fn sorted_by_class(classes: &Classes) -> Result<Members> {
-    let mut ends = vec![0; classes.firsts.len()];
-    classes.ids.iter().for_each(|&id| ends[id as usize] += 1);
+    let mut ends = classes.sizes()?;
     let mut total = 0;
     for next in &mut ends {
         total += std::mem::replace(next, total);
