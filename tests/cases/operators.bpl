@@ -275,3 +275,16 @@ DOMAIN ERROR
 6 10 14
       (x×2)+1 2
 LENGTH ERROR
+
+⍝ A pervasive function under Rank pairs frames of different ranks
+      [1 2⋄3 4]-⍤1⊢10 20
+¯9 ¯18
+¯7 ¯16
+      p←[1 2⋄4 8] ⋄ (p-⍤1⍤1 2 p)≡p{⍺-⍵}⍤1⍤1 2 p
+$t
+      ["a":1 "b":2]+⍤0 1⊢["x":10 "y":20]
+   x  y
+a 11 21
+b 12 22
+      1 2 3-⍤1⊢[1 2⋄3 4]
+LENGTH ERROR

@@ -86,8 +86,8 @@ impl Array {
 
     /// The storage of a uniform array, for writing items of its kind. Ordinary integers first get room for any value.
     pub fn widest_data_mut(&mut self) -> Result<&mut Data> {
-        if self.kind() == Kind::Int && !matches!(self.data(), Data::I64(_)) {
-            *self = self.widened_for(&Value::int(i64::MAX))?.unwrap_or_else(|| self.clone());
+        if self.kind() == Kind::Int {
+            self.admit(&Value::int(i64::MAX))?;
         }
         Ok(&mut Rc::make_mut(&mut self.0).data)
     }

@@ -1,7 +1,8 @@
 //! Rank and Stencil, which call a function on cells and assemble the results.
 
-use burin_array::{Cells, FILL, Kind, Layout, Numerics, Pairing, Value};
+use burin_array::{Cells, FILL, Kind, Layout, Numerics, Pairing, Value, limits};
 use burin_eval_core::{Result, bail};
+use burin_glyphs::bpl::Operator;
 use burin_primitives::Options;
 
 use crate::function::{Form, as_primitive, form, pervades};
@@ -18,8 +19,8 @@ pub struct Framed {
 impl Interpreter {
     pub(crate) fn rank(&mut self, f: &Value, ranks: &Value, x: Option<Value>, y: Value) -> Result<Returned> {
         let [monadic, left, right] = read_ranks(ranks)?;
-        let y = Framed::new(cell_rank(if x.is_some() { right } else { monadic }, &y), y);
-        self.on_cells(f, x.map(|x| Framed::new(cell_rank(left, &x), x)), y)
+        let y = Framed::new(cell_rank(if x.is_some() { right } else { monadic }, y.rank()), y);
+        self.on_cells(f, x.map(|x| Framed::new(cell_rank(left, x.rank()), x)), y)
     }
 
     pub(crate) fn stencil(&mut self, f: &Value, spec: &Value, y: Value) -> Result<Returned> {
@@ -33,8 +34,18 @@ impl Interpreter {
     }
 
     pub(crate) fn on_cells(&mut self, f: &Value, x: Option<Framed>, y: Framed) -> Result<Returned> {
-        if x.iter().chain([&y]).all(|it| it.frame().rank() == 0) || runs_whole(f, x.as_ref(), &y) {
+        let frame_rank = x.iter().chain([&y]).map(|it| it.frame().rank()).max().unwrap_or(0);
+        if frame_rank == 0 {
             return self.apply(f, x.map(|x| x.whole), y.whole);
+        }
+        if runs_whole(f, x.as_ref(), &y) {
+            let (x, y) = (x.map(|x| x.with_frame_rank(frame_rank)).transpose()?, y.with_frame_rank(frame_rank)?);
+            let Some(Form::Dyadic(_, inner, ranks)) = form(f) else {
+                return self.apply(f, x.map(|x| x.whole), y.whole);
+            };
+            let [monadic, left, right] = read_ranks(ranks)?;
+            let y = y.divided(if x.is_some() { right } else { monadic });
+            return self.on_cells(inner, x.map(|x| x.divided(left)), y);
         }
         let pairing = Pairing::new(x.as_ref().map_or(&Layout::scalar(), Framed::frame), y.frame())?;
         let frame = &pairing.layout;
@@ -55,12 +66,12 @@ impl Interpreter {
 /// Whether one call on the whole of some simple arguments gives what a call on each cell would.
 fn runs_whole(f: &Value, x: Option<&Framed>, y: &Framed) -> bool {
     let is_simple = |it: &Framed| it.whole.kind() != Kind::Mixed && it.whole.size() > 0;
+    let has_names = x.is_some() && x.into_iter().chain([y]).any(|it| it.whole.layout().has_names());
     match (form(f), x) {
-        _ if !x.into_iter().chain([y]).all(is_simple) => false,
-        (Some(Form::Primitive(p)), None) => pervades(*p, false),
-        (Some(Form::Primitive(p)), Some(x)) => {
-            let pair_whole = x.whole.rank() == 0 || y.whole.rank() == 0 || x.frame().rank() == y.frame().rank();
-            pervades(*p, true) && pair_whole && !x.whole.layout().has_names() && !y.whole.layout().has_names()
+        _ if has_names || !x.into_iter().chain([y]).all(is_simple) => false,
+        (Some(Form::Primitive(p)), _) => pervades(*p, x.is_some()),
+        (Some(Form::Dyadic(Operator::JotDiaeresis, inner, ranks)), _) => {
+            form(ranks).is_none() && as_primitive(inner).is_some() && runs_whole(inner, x, y)
         }
         (Some(Form::Monadic(operator, operand)), None) => {
             Fold::of(*operator).is_some_and(|fold| !fold.first)
@@ -88,14 +99,30 @@ pub fn read_ranks(ranks: &Value) -> Result<[i64; 3]> {
     }
 }
 
-fn cell_rank(rank: i64, of: &Value) -> usize {
-    let all = of.rank() as i64;
+fn cell_rank(rank: i64, all: usize) -> usize {
+    let all = all as i64;
     if rank < 0 { all.saturating_add(rank).max(0) } else { rank.min(all) }.unsigned_abs() as usize
 }
 
 impl Framed {
     pub fn new(rank: usize, whole: Value) -> Self {
         Self { cells: Cells::new(whole.plain().clone(), rank), whole }
+    }
+
+    /// The same cells, with axes of length 1 after the frame to bring it up to a rank. A unit stretches as it is.
+    fn with_frame_rank(self, rank: usize) -> Result<Self> {
+        let Cells { frame, cell, .. } = &self.cells;
+        if frame.rank() == rank || self.whole.rank() == 0 {
+            return Ok(self);
+        }
+        let layout = frame.then(&Layout::plain(&vec![1; rank - frame.rank()])).then(cell);
+        limits::check_rank(layout.rank())?;
+        Ok(Self::new(cell.rank(), track::reshape(self.whole.clone(), &layout)?))
+    }
+
+    /// The cells of its cells.
+    fn divided(self, rank: i64) -> Self {
+        Self::new(cell_rank(rank, self.cells.cell.rank()), self.whole)
     }
 
     pub fn frame(&self) -> &Layout {
