@@ -50,7 +50,9 @@ class Program:
 
 def spellings(folder: str, category: str) -> list[str]:
     """The glyphs of a category whose results depend on their arguments alone."""
-    records = (tomllib.loads(path.read_text("utf-8").split("+++")[1]) for path in sorted(RECORDS.glob(f"{folder}/*.md")))
+    records = (
+        tomllib.loads(path.read_text("utf-8").split("+++")[1]) for path in sorted(RECORDS.glob(f"{folder}/*.md"))
+    )
     return [it["spelling"] for it in records if it["category"] == category and not it.get("effects")]
 
 

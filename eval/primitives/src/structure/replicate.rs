@@ -126,7 +126,7 @@ pub fn positions_of(cx: &Context, y: &Value) -> Result<Value> {
     if layout.rank() == 1 && layout.keys(0).is_none() {
         return Ok(flat.into());
     }
-    let flat = Value::from(flat).wholes("")?;
+    let flat = Value::from(flat).wholes("the positions")?;
     if layout.rank() == 1 {
         return keys::report(layout.keys(0), Layout::vector(flat.len()), flat);
     }

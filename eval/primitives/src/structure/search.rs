@@ -104,8 +104,9 @@ pub fn duplicates(cx: &Context, y: Value) -> Result<Value> {
 
 pub fn unique_mask(cx: &Context, y: Value) -> Result<Value> {
     let y = with_an_axis(y)?;
+    let firsts = first_occurrences(cx, &y)?;
     let mut mask = limits::collect(std::iter::repeat_n(false, y.shape()[0]))?;
-    first_occurrences(cx, &y)?.into_iter().for_each(|first| mask[first] = true);
+    firsts.into_iter().for_each(|first| mask[first] = true);
     Ok(Array::new(y.layout().part(0..1), mask).into())
 }
 

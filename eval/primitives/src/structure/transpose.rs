@@ -36,7 +36,7 @@ pub fn reorder(cx: &Context, x: &Value, y: &Value) -> Result<Value> {
     let (strides, mut routes) = (array.layout().strides(), Vec::new());
     for (source, (name, item)) in entries(x).enumerate() {
         let (axis, stride) = (array.layout().axis(source), strides[source]);
-        if item.is_atom() || item.is_text() {
+        if item.rank() == 0 || item.is_text() {
             let axis = Axis { name: name.or(axis.name), ..axis };
             routes.push(Route { axis, stride, destination: destination(&item)? });
         } else {
@@ -95,11 +95,10 @@ fn entries(list: &Value) -> impl Iterator<Item = (Option<Label>, Value)> {
 }
 
 fn destination(item: &Value) -> Result<usize> {
-    let number = item.as_whole().and_then(|number| usize::try_from(number).ok());
-    number.ok_or_else(|| {
-        let error = item.unsuitable("the destination of an axis", "a whole number, 0 or more");
-        if item.is_text() { error.with_hint("⍉⁻¹ selects axes by name") } else { error }
-    })
+    if item.is_text() {
+        return Err(item.unsuitable("the destination of an axis", "a number").with_hint("⍉⁻¹ selects axes by name"));
+    }
+    item.natural("the destination of an axis")
 }
 
 fn check_group(group: &Value) -> Result<()> {
