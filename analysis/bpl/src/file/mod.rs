@@ -70,14 +70,15 @@ pub fn analyse(db: &dyn Db, file: File) -> Analysis {
 }
 
 /// Analyses an input of a running session, in which some names already have values.
-pub(crate) fn analyse_input(db: &dyn Db, file: File, hanzi: bool, known: &dyn Fn(&str) -> Option<Fact>) -> Analysis {
+pub(crate) fn analyse_input(
+    db: &dyn Db,
+    file: File,
+    hanzi: bool,
+    known: impl Iterator<Item = (Name, Fact)>,
+) -> Analysis {
     let outline = queries::outline_of(db, file.text(db), Options { hanzi, file: true });
     let mut walk = Walk::new(db, file, &outline);
-    for name in outline.statements.iter().flat_map(|it| &it.summary.reads) {
-        if let Some(fact) = known(name) {
-            walk.write(name, &fact);
-        }
-    }
+    known.for_each(|(name, fact)| walk.write(&name, &fact));
     walk.finish()
 }
 

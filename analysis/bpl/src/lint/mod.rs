@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use crate::Reading;
 use crate::code::Code;
 use crate::fact::{Fact, Function};
-use crate::hir::{Dfn, Expression, Primary, Statement};
+use crate::hir::{Dfn, Expression, Name, Primary, Statement};
 use crate::infer::{Finding, Inferred};
 use crate::step::{Category, Op, Step, Value};
 use crate::walk::{Part, walk};
@@ -27,14 +27,17 @@ use crate::walk::{Part, walk};
 /// Beyond this many bytes, an input isn't analysed to explain an error.
 const MAX_HINTED: usize = 1 << 18;
 
-/// Advice on an input that failed at `range`, if a lint explains it. `category` tells of the session's names.
-pub fn hint(text: &str, hanzi: bool, range: TextRange, category: &dyn Fn(&str) -> Option<Category>) -> Option<String> {
+/// Advice on an input that failed at `range`, if a lint explains it. `names` are those of the running session.
+pub fn hint(
+    text: &str,
+    hanzi: bool,
+    range: TextRange,
+    names: impl Iterator<Item = (Name, Category)>,
+) -> Option<String> {
     let mut db = Database::new("", |_| None);
     let file = db.set_text("input", Some(text).filter(|text| text.len() <= MAX_HINTED)?);
-    let known = |name: &str| {
-        category(name).map(|it| if it == Category::Subject { Fact::data() } else { Function::Unknown(it).into() })
-    };
-    let analysis = crate::file::analyse_input(&db, file, hanzi, &known);
+    let fact = |it| if it == Category::Subject { Fact::data() } else { Function::Unknown(it).into() };
+    let analysis = crate::file::analyse_input(&db, file, hanzi, names.map(|(name, it)| (name, fact(it))));
     let statement = analysis.statement_at(range.start());
     let readings = statement.into_iter().flat_map(|it| it.readings().map(|reading| reading.range + it.offset));
     let around = readings.filter(|it| it.contains_range(range)).min_by_key(|it| it.len()).unwrap_or(range);

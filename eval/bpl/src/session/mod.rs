@@ -7,7 +7,7 @@ mod help;
 
 use burin_analysis_bpl::step::Category;
 use burin_array::{Value, reserve};
-use burin_eval_core::{Error, Job, OutputKind, Result, Session, Setup, Site, Task, bail};
+use burin_eval_core::{Error, ErrorKind, Job, OutputKind, Result, Session, Setup, Site, Task, bail};
 use burin_syntax_bpl::{Options, is_incomplete, is_name};
 
 use crate::function::category;
@@ -84,7 +84,20 @@ impl Running {
             None => self.interpreter.run(name, text, echo),
         };
         let reported = system::inspect::report_fusion(&mut self.interpreter);
-        outcome.and_then(|value| reported.map(|()| value)).map_err(|error| placed(error, name, text))
+        outcome.and_then(|value| reported.map(|()| value)).map_err(|error| self.explained(placed(error, name, text)))
+    }
+
+    /// Adds the advice that `burin check` would give on the code that failed.
+    fn explained(&self, mut error: Error) -> Error {
+        use ErrorKind::*;
+        if error.hint.is_none() && matches!(error.kind, Syntax | Value | Domain | Length | Rank | Index) {
+            let Site { source, range } = &error.sites[0];
+            let names = self.names().into_iter();
+            let names = names.filter_map(|name| Some((name.as_str().into(), category(&self.interpreter.get(&name)?))));
+            let range = burin_syntax_core::range(range.start, range.end);
+            error.hint = burin_analysis_bpl::hint(&source.text, self.interpreter.hanzi, range, names);
+        }
+        error
     }
 
     fn call(&mut self, function: &str, x: Option<Value>, y: Value, echo: bool) -> Result<Option<Value>> {

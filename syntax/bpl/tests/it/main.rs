@@ -1,0 +1,4 @@
+//! Tests of the lexer and parser.
+
+mod laws;
+mod trees;
