@@ -1,7 +1,8 @@
 //! The process's standard streams and Ctrl-C, as running code sees them.
 
 use std::cell::RefCell;
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::Path;
 use std::process::{self, ExitCode};
 use std::rc::Rc;
 use std::thread;
@@ -93,6 +94,16 @@ impl Host for Console {
 pub fn read_line() -> Result<Option<Vec<u8>>> {
     let mut line = Vec::new();
     Ok((io::stdin().lock().read_until(b'\n', &mut line).map_err(unreadable)? > 0).then_some(line))
+}
+
+/// What to call a file, and its text. The path `-` is standard input.
+pub fn read_source(path: &Path) -> Result<(String, String)> {
+    let (name, bytes) = match path.to_str() {
+        Some("-") => ("<stdin>".into(), io::stdin().lock().bytes().collect()),
+        _ => (path.display().to_string(), std::fs::read(path)),
+    };
+    let text = decode(&name, bytes)?;
+    Ok((name, text))
 }
 
 fn unreadable(fault: io::Error) -> burin_eval_core::Error {

@@ -1,11 +1,11 @@
 //! `burin fmt`: formats files in place, or standard input.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use burin_eval_core::{Result, Site, decode, error};
+use burin_eval_core::{Result, Site, error};
 use burin_ide_core::{Edit, SyntaxError};
 
 use crate::console;
@@ -36,9 +36,7 @@ pub fn main(lang: Option<&str>, arguments: &Arguments) -> ExitCode {
 /// Gives whether the file is formatted afterwards.
 fn file(lang: Option<&str>, path: &Path, only_check: bool) -> Result<bool> {
     let is_piped = path == Path::new("-");
-    let name = if is_piped { "<stdin>".into() } else { path.display().to_string() };
-    let bytes = if is_piped { io::stdin().lock().bytes().collect() } else { fs::read(path) };
-    let text = decode(&name, bytes)?;
+    let (name, text) = console::read_source(path)?;
     let edits = crate::language(lang, Some(path)).language.format(&text).map_err(
         |SyntaxError { message, range, .. }| {
             let mut error = error!(Syntax, "{message}");

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+mod check;
 mod console;
 mod fmt;
 mod generate;
@@ -54,6 +55,10 @@ The exit status is 0, or 1 after an error in the program, or 2 for bad usage.";
 enum Command {
     /// Run a program
     Run(run::Arguments),
+    /// Find failures and likely mistakes without running
+    Check(check::Arguments),
+    /// Describe a kind of finding
+    Explain(check::Explain),
     /// Tidy the white space of programs
     Fmt(fmt::Arguments),
     /// Serve an editor by the Language Server Protocol
@@ -75,6 +80,8 @@ fn dispatch(arguments: Arguments) -> ExitCode {
     let lang = arguments.lang.as_deref();
     match arguments.command {
         Some(Command::Run(arguments)) => run::main(lang, &arguments),
+        Some(Command::Check(arguments)) => check::main(lang, &arguments),
+        Some(Command::Explain(arguments)) => check::explain(lang, &arguments),
         Some(Command::Fmt(arguments)) => fmt::main(lang, &arguments),
         Some(Command::Lsp(_)) => lsp::main(lang),
         Some(Command::Generate(arguments)) => generate::main(&arguments),

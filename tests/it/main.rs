@@ -1,6 +1,7 @@
 //! The tests that span layers. Most treat the `burin` binary as a black box.
 
 mod calculus;
+mod check;
 mod command_line;
 mod examples;
 mod formatting;

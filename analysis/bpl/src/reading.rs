@@ -1,5 +1,6 @@
 //! How one expression is read: its steps, what is known about each, and the same expression fully bracketed.
 
+use burin_glyphs::bpl::Operator;
 use burin_syntax_core::TextRange;
 
 use crate::fact::Fact;
@@ -62,7 +63,7 @@ impl Reading {
     fn is_token(&self, value: Value, text: &str) -> bool {
         let step = &self.bound.steps[value];
         match &step.op {
-            Op::Literal(Literal::Vector(_)) => text[step.range].starts_with('['),
+            Op::Literal(Literal::Vector(_)) => text[step.range].starts_with(['[', '(']),
             Op::AsFunction(array) => self.is_token(*array, text),
             Op::Strand(_) | Op::Call { .. } | Op::Supply { .. } | Op::Derive { .. } => false,
             Op::BindLeft { .. } | Op::Atop { .. } | Op::Fork { .. } => false,
@@ -91,7 +92,7 @@ impl Reading {
         let step = &self.bound.steps[value];
         let own = Text(&text[step.range]);
         let spaced = |values: &[Value]| values.iter().flat_map(|&it| [Text(" "), Part(it)]).skip(1).collect();
-        // A postfix form on a bare literal could join the literal instead.
+        // A bare literal could join its neighbour in a strand, or take a joiner as part of a number.
         let operand =
             |it| if self.is_literal(it, text) { vec![Text("("), Bare(it), Text(")")] } else { vec![Part(it)] };
         match &step.op {
@@ -103,15 +104,30 @@ impl Reading {
                 spaced(&Vec::from_iter(left.iter().copied().chain([*function, *right])))
             }
             Op::Supply { operator, right } => vec![Part(*operator), Text(" "), Part(*right)],
-            Op::Derive { left, operator } => match self.bound.steps[*operator].op {
-                Op::Supply { operator, right } => spaced(&[*left, operator, right]),
-                _ => spaced(&[*left, *operator]),
-            },
+            Op::Derive { left, operator } => {
+                let (operator, right) = match self.bound.steps[*operator].op {
+                    Op::Supply { operator, right } => (operator, Some(right)),
+                    _ => (*operator, None),
+                };
+                let parts = Vec::from_iter([*left, operator].into_iter().chain(right));
+                // A dot that touches a name or a bracket could be read as a selection.
+                let may_touch = match self.bound.steps[operator].op {
+                    Op::Operator(Operator::Dot) => {
+                        right.is_some_and(|it| matches!(self.bound.steps[it].op, Op::Primitive(_)))
+                    }
+                    ref op => matches!(op, Op::Operator(_)),
+                };
+                if may_touch { parts.into_iter().map(Part).collect() } else { spaced(&parts) }
+            }
             Op::BindLeft { left, function } => spaced(&[*left, *function]),
             Op::Atop { outer, inner } => spaced(&[*outer, *inner]),
             Op::Fork { left, middle, right } => spaced(&[*left, *middle, *right]),
             Op::Select { from: left, .. } | Op::Scope { record: left, .. } | Op::Mark { subject: left, .. } => {
-                vec![Part(*left), own]
+                // Two marks that touch could run together, as `₁` and `₀` would.
+                let is_mark = |c| !burin_syntax_bpl::is_name_character(c) && c.is_alphanumeric() && !c.is_ascii();
+                let follows_mark =
+                    text[self.bound.steps[*left].extent].ends_with(is_mark) && !text[step.range].starts_with('.');
+                if follows_mark { vec![Text("("), Bare(*left), Text(")"), own] } else { vec![Part(*left), own] }
             }
             Op::SelectResult { function, .. } | Op::Axes { function, .. } | Op::MarkFunction { function, .. } => {
                 vec![Part(*function), own]

@@ -172,7 +172,11 @@ impl Binder<'_> {
     /// Applies a postfix form to the whole function on its left.
     pub(super) fn postfix_as_operator<'e>(&mut self, left: Entity<'e>, postfix: &Postfix) -> Binding<Entity<'e>> {
         let Role::Function(function) = left.role else { return self.after_subject(&left, postfix) };
-        let (range, extent) = (postfix.range, left.extent.cover(postfix.range));
+        let range = match &postfix.form {
+            PostfixForm::Join(_, right) => TextRange::new(postfix.range.start(), right.range.start()),
+            _ => postfix.range,
+        };
+        let extent = left.extent.cover(range);
         let op = match &postfix.form {
             PostfixForm::Mark(Mark::Transpose) => {
                 return self.fail(Fault::Domain, range, "`ᵀ` goes after an array, but this is a function");

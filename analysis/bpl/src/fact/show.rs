@@ -38,6 +38,7 @@ impl fmt::Display for Fact {
     }
 }
 
+/// The alternate form leaves out the value.
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = match self.kind {
@@ -71,6 +72,7 @@ impl fmt::Display for Subject {
             return write!(f, " with keys {}{}", listed.join(" "), if keys.keyed() > MAX_LISTED { " …" } else { "" });
         }
         match (self.wholes(), self.text()) {
+            _ if f.alternate() => Ok(()),
             _ if axes.len() > 1 || !matches!(self.count(), Some(1..=MAX_LISTED)) => Ok(()),
             (Some(wholes), _) => {
                 let written = |&whole: &i64| match (self.kind, whole) {

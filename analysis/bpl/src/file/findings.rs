@@ -90,7 +90,11 @@ fn unused_names(statements: &[Statement], diagnostics: &mut Vec<Diagnostic>) {
     let summaries = || statements.iter().map(|it| &it.summary);
     // A file that shows nothing is there to be loaded, and its public names are what it is for.
     let is_module = summaries().all(|it| it.expression.assignment.is_some() && (!it.has_quad || it.has_dfns));
-    let mut seen: FxHashSet<_> = summaries().flat_map(|it| &it.reads).collect();
+    let mut seen: FxHashSet<&str> = summaries().flat_map(|it| &it.reads).map(|name| &**name).collect();
+    // A name that a misspelling was meant to be is already part of that finding.
+    let meant: Vec<_> =
+        diagnostics.iter().flat_map(|it| &it.fixes).flat_map(|it| &it.edits).map(|it| it.text.clone()).collect();
+    seen.extend(meant.iter().map(String::as_str));
     for statement in statements {
         for (name, range) in &statement.summary.assigns {
             let is_meant_for_use =

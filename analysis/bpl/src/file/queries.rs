@@ -99,8 +99,12 @@ pub(super) fn dfns<'db>(db: &'db dyn Db, situation: Situation<'db>) -> Arc<Infer
 
 /// The file that `•load` of a path would run.
 pub(super) fn resolve(db: &dyn Db, from: File, path: &str) -> File {
-    let folder = from.path(db).parent().filter(|_| path.starts_with("./") || path.starts_with("../"));
-    db.file_at(&folder.unwrap_or(Path::new("")).join(path))
+    let beside = || db.file_at(&from.path(db).parent().unwrap_or(Path::new("")).join(path));
+    if path.starts_with("./") || path.starts_with("../") {
+        return beside();
+    }
+    // The program's working directory isn't known, and its own folder is the likeliest after ours.
+    Some(db.file_at(Path::new(path))).filter(|file| file.exists(db)).unwrap_or_else(beside)
 }
 
 #[salsa::tracked(returns(ref))]

@@ -33,6 +33,11 @@ impl Inference<'_> {
             (Target::Path { variable, selectors, .. }, _) => {
                 let old = self.load(variable, frame)?;
                 let written = self.written(function, value, &old);
+                if let (Some(old), [only], Some(value), None) =
+                    (old.subject(), &selectors[..], value.and_then(Fact::subject), function)
+                {
+                    check_write(old, only, value, facts)?;
+                }
                 let is_position = |&it: &usize| {
                     facts[it].function().is_some() || facts[it].subject().is_some_and(|it| it.kind.is_number())
                 };
@@ -95,6 +100,15 @@ impl Subject {
     }
 }
 
+/// A write to several items needs a value for each, or one for all.
+fn check_write(old: &Subject, selector: &Selector, value: &Subject, facts: &[Fact]) -> Outcome<()> {
+    let part = select::select(&old.clone().into(), selector, facts).unwrap_or_default();
+    let plain_count = |it: &Subject| it.layout().filter(|it| it.rank() > 0 && !it.has_labels()).map(|it| it.count());
+    let places = part.subject().filter(|_| old.kind.is_simple()).and_then(plain_count);
+    let message = |places, items| format!("this writes {items} items to {places} places");
+    same_length(places, plain_count(value).filter(|&count| count != 1), message)
+}
+
 /// An array after a write to some of its items.
 fn with_items(old: &Subject, written: &Fact, keeps_shape: bool) -> Fact {
     let kind = old.kind.or(Kind::holding(written));
@@ -129,7 +143,7 @@ fn destructure<'p>(pattern: &'p Pattern, value: &Fact) -> Outcome<Vec<(&'p Varia
             patterns.iter().enumerate().rev().map(|(at, it)| (it, value.major_cell(position(at)))).collect()
         }
         (Pattern::Keys(_), Some(value)) if value.rank() == Some(0) => {
-            return fail(Code::UnsuitableValue, format!("this pattern reads keys, which a {value} doesn't have"));
+            return fail(Code::UnsuitableValue, format!("this pattern reads keys, which this {value:#} doesn't have"));
         }
         (Pattern::Keys(entries), Some(value)) => {
             let field = |key| select::field(value, key).map_err(|it| super::Failure { fix: None, ..it });

@@ -204,11 +204,9 @@ impl Inference<'_> {
 fn truth(condition: &Fact) -> Outcome<Option<bool>> {
     let Some(condition) = condition.subject() else { return Ok(None) };
     match (condition.count(), condition.wholes()) {
-        (Some(0 | 2..), _) => {
-            fail(Code::LengthMismatch, format!("a predicate needs one item, but this is a {condition}"))
-        }
+        (Some(0 | 2..), _) => fail(Code::LengthMismatch, format!("a predicate needs one item, not this {condition:#}")),
         (_, Some(&[truth @ (0 | 1)])) => Ok(Some(truth == 1)),
-        (_, Some(_)) => fail(Code::UnsuitableValue, format!("a predicate needs 0 or 1, but this is the {condition}")),
+        (_, Some(_)) => fail(Code::UnsuitableValue, format!("a predicate needs 0 or 1, not this {condition}")),
         _ => Ok(None),
     }
 }

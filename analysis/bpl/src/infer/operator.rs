@@ -123,10 +123,14 @@ impl Inference<'_> {
                 self.call(g, None, y).and_then(|right| self.call(f, Some(x.unwrap_or(y)), &right))
             }
             (CircleSlash, _) => self.call(if x.is_some() { g } else { f }, x, y),
-            (StarDiaeresis, _) => return self.power(f, g, x, y),
-            (Slash | SlashBar | Backslash | BackslashBar, _) if f.is_data() => {
-                fail(Code::UnsuitableValue, format!("`{}` needs a function on its left, not a {f}", operator.glyph()))
+            (Partial, None) if f.function().is_some() => {
+                self.call(f, None, &scalar::with_leaves(y, Kind::Number)).map(|_| from_data(None, y))
             }
+            (StarDiaeresis, _) => return self.power(f, g, x, y),
+            (Slash | SlashBar | Backslash | BackslashBar, _) if f.is_data() => fail(
+                Code::UnsuitableValue,
+                format!("`{}` needs a function on its left, not this {f:#}", operator.glyph()),
+            ),
             _ => {
                 return match (x.map(Fact::subject), y.subject()) {
                     (Some(None), _) | (_, None) => Ok(None),
@@ -215,7 +219,7 @@ impl Inference<'_> {
     fn rank(&mut self, f: &Fact, g: &Fact, x: Option<&Subject>, y: &Subject) -> Outcome<Option<Fact>> {
         let Some(ranks) = g.subject().filter(|it| it.kind.is_number()) else { return Ok(None) };
         if ranks.rank().is_some_and(|rank| rank > 1) {
-            return fail(Code::RankMismatch, format!("`⍤` takes a unit or vector of ranks, not a {ranks}"));
+            return fail(Code::RankMismatch, format!("`⍤` takes a unit or vector of ranks, not this {ranks:#}"));
         }
         if let Some(count @ (0 | 4..)) = ranks.count() {
             return fail(Code::LengthMismatch, format!("`⍤` takes one, two or three ranks, but has {count}"));

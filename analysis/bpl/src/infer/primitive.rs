@@ -52,6 +52,9 @@ impl Inference<'_> {
         let fits = |it: &Subject, rank: Option<usize>| rank.is_none_or(|rank| it.rank().is_some_and(|own| own <= rank));
         let result = if left.is_none_or(|left| fits(left, ranks[0])) && fits(right, ranks[1]) {
             rule(p, left, right)?
+        } else if left.is_some_and(|it| it.axes.iter().flatten().any(|axis| !axis.is_plain())) {
+            // Some functions pair a labelled left argument by its labels.
+            None
         } else {
             let what = format!("the frames of `{}`", p.glyph());
             self.by_cells(ranks, left, right, &what, &mut |it, x, y| it.primitive(p, x, y))?

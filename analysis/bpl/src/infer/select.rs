@@ -24,7 +24,9 @@ pub(super) fn select(from: &Fact, selector: &Selector, facts: &[Fact]) -> Outcom
 
 pub(super) fn field(from: &Subject, name: &str) -> Outcome {
     match from.axes.as_deref() {
-        Some([]) => fail(Code::RankMismatch, format!("there is no field \"{name}\" in a {from}, which has no axes")),
+        Some([]) => {
+            fail(Code::RankMismatch, format!("there is no field \"{name}\" in this {from:#}, which has no axes"))
+        }
         Some([first, ..]) => Ok(from.major_cell(key_position(first, name)?)),
         None => Ok(from.some_part()),
     }

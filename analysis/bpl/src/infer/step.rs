@@ -17,7 +17,9 @@ impl Inference<'_> {
         let built = |build, parts| Ok(Function::Built(build, parts).into());
         match op {
             Op::Literal(literal) => literal::fact(literal, self.inputs.has_other_numerics),
-            Op::Load(variable) | Op::Track(variable) => self.load(variable, place.frame),
+            Op::Load(variable) => self.load(variable, place.frame),
+            // A selection that is written to may name keys that aren't there yet.
+            Op::Track(variable) => self.load(variable, place.frame).map(|it| it.blurred()),
             Op::Primitive(primitive) => Ok(Function::Primitive(*primitive).into()),
             Op::Operator(operator) => Ok(Function::Operator(*operator).into()),
             Op::System(system) => Ok(Function::System(*system).into()),
@@ -95,7 +97,7 @@ impl Inference<'_> {
                 self.load(&crate::hir::Variable::Name(name.clone()), place.frame).map(|_| fact(value))
             }
             Op::Output(value) if facts[*value].function().is_some() => {
-                fail(Code::UnsuitableValue, format!("`⎕←` prints a subject, but this is a {}", facts[*value]))
+                fail(Code::UnsuitableValue, format!("`⎕←` prints a subject, not a {}", facts[*value]))
             }
             Op::Output(value) => Ok(fact(value)),
             Op::Fail { fault, message } => fail(Code::from(*fault), message),

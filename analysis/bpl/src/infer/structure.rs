@@ -84,6 +84,17 @@ pub(super) fn dyad(p: Primitive, x: &Subject, y: &Subject) -> Outcome<Option<Sub
             same_length(fixed_length(counts, columns), fixed_length(columns, counts), message)?;
             None
         }
+        (Thorn, Some([specs]), Some([.., columns])) if specs.is_plain() && x.kind.is_number() && y.kind.is_number() => {
+            if let (Some(count @ 3..), Some(columns @ 1..)) = (specs.len, columns.len)
+                && count != columns.saturating_mul(2)
+            {
+                let message = format!(
+                    "`⍕` takes a width and a precision for all {columns} columns or for each, not {count} numbers"
+                );
+                return fail(Code::LengthMismatch, message);
+            }
+            Some(Subject::of(Kind::Character))
+        }
         (Colon, ..) => keyed(x, y)?,
         (UpDownArrow, _, Some(axes @ [_, ..])) => windows(x, y, axes)?,
         (RightArrowFromBar, ..) if x.is_atom && x.kind.is_number() => {

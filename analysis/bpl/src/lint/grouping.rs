@@ -28,7 +28,14 @@ pub(super) fn train_without_space(view: &View, at: Value) -> Option<Diagnostic> 
     if !(combines && is_pointless && view.between(f, g)?.is_empty() && view.between(g, h)?.is_empty()) {
         return None;
     }
-    let (range, train) = (view.extent(at), view.extent(f).cover(view.extent(h)));
+    // A longer train goes on in pairs, as in `⊢-+/÷≢x`.
+    let (mut last, mut argument) = (h, argument);
+    while let Some((g, rest)) = monad(argument).filter(|&(g, _)| view.between(last, g) == Some(""))
+        && let Some(next) = monad(rest).filter(|&(h, _)| view.between(g, h) == Some("") && summarises(h))
+    {
+        (last, argument) = next;
+    }
+    let (range, train) = (view.extent(at), view.extent(f).cover(view.extent(last)));
     let argument_text = view.source[TextRange::new(train.end(), range.end())].trim_start_matches('⁝');
     let message = format!("this is read as {}, with no train", quote(&view.reading.bracketed_value(at, view.source)));
     let stands_alone =
@@ -62,16 +69,18 @@ pub(super) fn call_split_in_strand(view: &View, at: Value) -> Option<Diagnostic>
             );
             return Some(Code::SplitCall.suggest(range, message, "to make one call", meant));
         };
-        let is_token = |value| matches!(view.op(value), Op::Load(_) | Op::Literal(_) | Op::Select { .. });
+        let is_token = |value| {
+            matches!(view.op(value), Op::Load(_) | Op::Literal(_) | Op::Select { .. }) && !view.is_grouped(value)
+        };
         let is_spaced = view.between(function, right)?.starts_with(' ') && view.between(left, function)?.ends_with(' ');
         let takes_list = view.primitive(function).is_some_and(|it| it.record().dyad.is_some_and(|it| !it.pervasive));
-        if !(is_token(before) && is_token(left) && (takes_list || is_spaced) && !gap.contains(')')) {
+        if !(is_token(before) && is_token(left) && (takes_list || is_spaced)) {
             return None;
         }
-        let first = items[..position].iter().rev().take_while(|&&it| is_token(it)).last()?;
-        let (range, split) = (view.extent(*first).cover(range), view.extent(left).end());
-        let [list, call] =
-            [(range.start(), split), (split, range.end())].map(|(a, b)| &view.source[TextRange::new(a, b)]);
+        let first = items[..position].iter().rposition(|&it| !is_token(it)).map_or(0, |it| it + 1);
+        let list = Vec::from_iter(items[first..position].iter().chain([&left]).map(|&it| view.text(it))).join(" ");
+        let range = view.extent(items[first]).cover(range);
+        let call = &view.source[TextRange::new(view.extent(left).end(), range.end())];
         let message = format!("{message}, since a left argument is one token");
         Some(Code::SplitCall.suggest(range, message, "to pass them all", format!("[{list}]{call}")))
     })
@@ -146,10 +155,10 @@ pub(super) fn nested_field(view: &View, at: Value) -> Option<Diagnostic> {
     entries.iter().filter(|entry| entry.key.is_none()).find_map(|entry| {
         let (range, text) = (view.extent(entry.value), view.text(entry.value));
         let key = text.strip_prefix('"')?.split_once('"').filter(|(_, rest)| rest.starts_with(':'))?.0;
-        let is_grouped = view.source[..range.start().into()].ends_with('(');
+
         let value = text[key.len() + 3..].trim_start();
         let message = format!("this item has several runs, so it has no key, and \"{key}\" is a key inside it");
-        (!is_grouped && value.contains(' '))
+        (!view.is_grouped(entry.value) && value.contains(' '))
             .then(|| Code::NestedField.suggest(range, message, "to make it a field", format!("\"{key}\":({value})")))
     })
 }

@@ -3,9 +3,9 @@
 use burin_analysis_core::Diagnostic;
 use burin_glyphs::bpl::{Operator, Primitive, System};
 use burin_syntax_core::TextRange;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::{View, quote};
+use super::{View, only_as_hint, quote};
 use crate::code::Code;
 use crate::hir::{Expression, Literal, PostfixForm, Primary, Term, Variable};
 use crate::step::{Category, Op, Selector, Value};
@@ -71,36 +71,33 @@ fn parenthesised_pattern(text: &str, expression: &Expression) -> Option<Diagnost
     let message = format!("{} is a selection from its last name, not a pattern", quote(&text[target.range]));
     let meant = format!("[{}]", &text[inner.range]);
     // `(f x)←` is a real selection, so this is only the hint for a failure.
-    let hint_only = |it: Diagnostic| Diagnostic { severity: burin_analysis_core::Severity::Error, ..it };
+
     (inner.runs.len() > 1 && inner.runs.iter().all(is_name))
-        .then(|| hint_only(Code::AplHabit.suggest(target.range, message, "to name each item", meant)))
+        .then(|| only_as_hint(Code::AplHabit.suggest(target.range, message, "to name each item", meant)))
 }
 
 /// `x2` is `x` beside `2`, which is only useful if `x` is a function.
 pub(super) fn digits_in_names(view: &View, expression: &Expression) -> Vec<Diagnostic> {
-    let is_function = |at: &Value| {
-        matches!(view.op(*at), Op::Load(_)) && view.fact(*at).category().is_some_and(|it| it != Category::Subject)
-    };
-    let functions: FxHashSet<_> = (0..view.users.len()).filter(is_function).map(|at| view.extent(at)).collect();
-    let is_unknown = |at: &Value| matches!(view.op(*at), Op::Load(_)) && view.fact(*at).category().is_none();
-    let unknown: FxHashSet<_> = (0..view.users.len()).filter(is_unknown).map(|at| view.extent(at)).collect();
+    let loads = (0..view.users.len()).filter(|&at| matches!(view.op(at), Op::Load(_)));
+    let categories: FxHashMap<_, _> = loads.map(|at| (view.extent(at), view.fact(at).category())).collect();
     let mut lints = Vec::new();
     walk(expression, &mut |part, in_scope| {
         let Part::Expression(inner) = part else { return };
         for pair in inner.runs.iter().filter(|_| !in_scope).flat_map(|run| run.terms.windows(2)) {
             let (Some(name), rest) = (pair[0].name(), &view.source[pair[0].range.end().into()..]) else { continue };
             let digits = &rest[..rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len())];
-            if digits.is_empty() || functions.contains(&pair[0].range) || name.starts_with('`') {
+            let category = categories.get(&pair[0].range);
+            if digits.is_empty()
+                || matches!(category, Some(Some(it)) if *it != Category::Subject)
+                || name.starts_with('`')
+            {
                 continue;
             }
             let range =
                 TextRange::at(pair[0].range.start(), pair[0].range.len() + burin_syntax_core::TextSize::of(digits));
             let message = format!("a digit ends a name, so `{name}{digits}` is `{name}` beside {digits}");
-            let mut lint = Code::DigitInName.suggest(range, message, "for one name", format!("{name}_{digits}"));
-            if unknown.contains(&pair[0].range) {
-                lint.severity = burin_analysis_core::Severity::Error;
-            }
-            lints.push(lint);
+            let lint = Code::DigitInName.suggest(range, message, "for one name", format!("{name}_{digits}"));
+            lints.push(if category == Some(&None) { only_as_hint(lint) } else { lint });
         }
     });
     lints
@@ -140,10 +137,10 @@ pub(super) fn bracket_index(view: &View, at: Value) -> Option<Diagnostic> {
 }
 
 /// `a<=b` is `a<(=b)`.
-pub(super) fn ascii_operator(view: &View, at: Value) -> Option<Diagnostic> {
+pub(super) fn ascii_operator(view: &View, first: Value) -> Option<Diagnostic> {
     use Primitive::*;
-    let first = at;
-    let second = at.checked_sub(1).filter(|&second| view.between(first, second) == Some(""))?;
+
+    let second = first.checked_sub(1).filter(|&second| view.between(first, second) == Some(""))?;
     let meant = match (view.primitive(first)?, view.primitive(second)?) {
         (LessThan, Equals) => "≤",
         (GreaterThan, Equals) => "≥",
@@ -198,9 +195,9 @@ pub(super) fn commas_in_list(view: &View, at: Value) -> Option<Diagnostic> {
             parts.iter().all(|&it| view.fact(it).subject().is_some_and(|it| it.is_atom && it.kind.is_number()));
         let are_literals = parts.iter().all(|&it| matches!(view.op(it), Op::Literal(_)));
         let is_keyed = matches!(view.op(at), Op::List(entries) if entries[0].key.is_some());
-        let is_grouped = view.source[..view.extent(items[0]).start().into()].ends_with('(');
+
         Some("`,` joins, so these brackets hold one item")
-            .filter(|_| (are_numbers || are_literals) && !is_keyed && !is_grouped)?
+            .filter(|_| (are_numbers || are_literals) && !is_keyed && !view.is_grouped(items[0]))?
     } else {
         let trailing = |&item: &Value| {
             if let Op::BindLeft { function, .. } = *view.op(item) {

@@ -132,6 +132,7 @@ fn merge(text: &str, mut lints: Vec<Diagnostic>, inferred: &mut Inferred) {
         finding.diagnostic.code != Code::FlooredDivision.name()
             || values::is_surprising_division(text, readings, finding)
     });
+    let mut explained = Vec::new();
     for finding in findings.iter_mut().filter(|it| it.inside.is_none() && !Code::is_lint(it.diagnostic.code)) {
         let failure = &mut finding.diagnostic;
         if failure.code == Code::UndefinedName.name() {
@@ -153,11 +154,23 @@ fn merge(text: &str, mut lints: Vec<Diagnostic>, inferred: &mut Inferred) {
         };
         if let Some(at) = lints.iter().position(explains) {
             let lint = lints.remove(at);
+            explained.push(lint.range);
             (failure.hint, failure.fixes) = (Some(as_hint(&lint)), lint.fixes);
         }
     }
     lints.retain(|lint| lint.severity == Severity::Warning);
+    // A mistake can show again in a part of itself.
+    lints.sort_by_key(|lint| (lint.range.start(), std::cmp::Reverse(lint.range.end())));
+    lints.dedup_by(|inner, outer| inner.code == outer.code && outer.range.contains_range(inner.range));
+    findings.retain(|it| {
+        it.diagnostic.hint.is_some() || !explained.iter().any(|range| range.contains_range(it.diagnostic.range))
+    });
     findings.extend(lints.into_iter().map(|diagnostic| Finding { diagnostic, inside: None }));
+}
+
+/// Marks a lint as too doubtful to report unless its statement fails.
+fn only_as_hint(lint: Diagnostic) -> Diagnostic {
+    Diagnostic { severity: Severity::Error, ..lint }
 }
 
 fn as_hint(lint: &Diagnostic) -> String {
@@ -204,6 +217,12 @@ impl<'a> View<'a> {
 
     fn user(&self, value: Value) -> Option<&'a Op> {
         self.users[value].map(|user| self.op(user))
+    }
+
+    /// Whether a value has parentheses of its own.
+    fn is_grouped(&self, value: Value) -> bool {
+        let extent = self.extent(value);
+        self.source[..extent.start().into()].ends_with('(') && self.source[extent.end().into()..].starts_with(')')
     }
 
     /// The text between two values, if the first is on the left.

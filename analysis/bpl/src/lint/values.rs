@@ -1,9 +1,9 @@
 //! Calls whose arguments play another part than their writer expected.
 
-use burin_analysis_core::{Diagnostic, Severity};
+use burin_analysis_core::Diagnostic;
 use burin_glyphs::bpl::{Operator, Primitive};
 
-use super::{View, quote};
+use super::{View, only_as_hint, quote};
 use crate::Reading;
 use crate::code::Code;
 use crate::fact::Subject;
@@ -77,14 +77,14 @@ pub(super) fn search_in_unit(view: &View, at: Value) -> Option<Diagnostic> {
         "for a list of one item",
         format!("[{}]", view.text(searched)),
     );
-    Some(Diagnostic { severity: Severity::Error, ..lint })
+    Some(only_as_hint(lint))
 }
 
 /// Whether a division of integers shows no sign that flooring is wanted. If so, this adds the advice.
 pub(super) fn is_surprising_division(text: &str, readings: &[Reading], finding: &mut Finding) -> bool {
     let range = finding.diagnostic.range;
     finding.diagnostic.hint = Some("write `÷ₐ` for a float, or `÷ₓ` if rounding down is meant".into());
-    // A dfn's own reading reports what its text alone shows, and other uses of it may want the floor.
+
     if finding.inside.is_some() {
         return true;
     }

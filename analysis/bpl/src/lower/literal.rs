@@ -76,6 +76,12 @@ pub(super) fn attach(term: &mut Term, postfix: Postfix) {
         PostfixForm::Mark(Mark::Convert(mark)) if mark != Conversion::Real && takes_marks && is_constant(term) => {
             mark_term(term, mark);
             term.range = term.range.cover(postfix.range);
+            // Parentheses add nothing to a constant, and without them its range takes in the mark.
+            while let Primary::Group(inner) = &term.primary
+                && let Some(only) = inner.term()
+            {
+                term.primary = only.primary.clone();
+            }
         }
         _ => term.postfixes.push(postfix),
     }

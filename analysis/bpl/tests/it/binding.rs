@@ -21,7 +21,9 @@ fn check(statements: &[&str], expected: Expect) {
 
 #[test]
 fn calls_go_right_to_left_and_runs_are_groups() {
-    check(&["a×b+a", "a×b + a", "a×b+ a", "a×b +a", "a b + v", "v + a b", "a 1 2", "f⁝a"], expect![[r#"
+    check(
+        &["a×b+a", "a×b + a", "a×b+ a", "a×b +a", "a b + v", "v + a b", "a 1 2", "f⁝a"],
+        expect![[r#"
         a×b+a            a × (b + a)
         a×b + a          (a × b) + a
         a×b+ a           ((a ×) (b +)) a
@@ -30,12 +32,15 @@ fn calls_go_right_to_left_and_runs_are_groups() {
         v + a b          v + (a b)
         a 1 2            a (1 2)
         f⁝a              f a
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_right_operand_is_one_token_and_a_left_operand_is_a_function() {
-    check(&["f∘f∘f v", "f∘+/v", "a+.×v", "a+.f v", "+.T.f v", "f o v", "f d f v", "+/⍤1 v"], expect![[r#"
+    check(
+        &["f∘f∘f v", "f∘+/v", "a+.×v", "a+.f v", "+.T.f v", "f o v", "f d f v", "+/⍤1 v"],
+        expect![[r#"
         f∘f∘f v          ((f ∘ f) ∘ f) v
         f∘+/v            ((f ∘ +) /) v
         a+.×v            a (+ . ×) v
@@ -44,12 +49,15 @@ fn a_right_operand_is_one_token_and_a_left_operand_is_a_function() {
         f o v            (f o) v
         f d f v          (f d f) v
         +/⍤1 v           ((+ /) ⍤ 1) v
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn operators_at_the_edge_of_a_run_take_the_next_run() {
-    check(&["-∘ 1+ a", "2× ¨1 2", "+ / 1 2", "a + ⍨ ¨v", "-d 1+ a", "2× o⁝v", "a+b ²", "+∘", "¨+"], expect![[r#"
+    check(
+        &["-∘ 1+ a", "2× ¨1 2", "+ / 1 2", "a + ⍨ ¨v", "-d 1+ a", "2× o⁝v", "a+b ²", "+∘", "¨+"],
+        expect![[r#"
         -∘ 1+ a          (- ∘ (1 +)) a
         2× ¨1 2          ((2 ×) ¨) (1 2)
         + / 1 2          (+ /) (1 2)
@@ -59,12 +67,15 @@ fn operators_at_the_edge_of_a_run_take_the_next_run() {
         a+b ²            (a + b)²
         +∘               Syntax: this operator needs an operand on its right
         ¨+               Syntax: this operator needs an operand on its left
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn functions_in_a_row_make_a_train() {
-    check(&["+/÷≢ v", "+/÷≢v", "1+2×", "2×+⊢", "2×-+⊢", "-+/÷≢", "2×⍣3"], expect![[r#"
+    check(
+        &["+/÷≢ v", "+/÷≢v", "1+2×", "2×+⊢", "2×-+⊢", "-+/÷≢", "2×⍣3"],
+        expect![[r#"
         +/÷≢ v           ((+ /) ÷ ≢) v
         +/÷≢v            (+ /) (÷ (≢ v))
         1+2×             (1 +) (2 ×)
@@ -72,12 +83,15 @@ fn functions_in_a_row_make_a_train() {
         2×-+⊢            (2 ×) (- + ⊢)
         -+/÷≢            - ((+ /) ÷ ≢)
         2×⍣3             2 (× ⍣ 3)
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_postfix_form_takes_one_subject_or_a_whole_function() {
-    check(&["-a²", "-∘f² a", "f⍣a² b", "+/₀v", "⊢.v T", "aⱼb²", "a f⁝ᵣb", "aᵣf b", "fᵀ"], expect![[r#"
+    check(
+        &["-a²", "-∘f² a", "f⍣a² b", "+/₀v", "⊢.v T", "aⱼb²", "a f⁝ᵣb", "aᵣf b", "fᵀ"],
+        expect![[r#"
         -a²              - a²
         -∘f² a           ((- ∘ f)²) a
         f⍣a² b           (f ⍣ a²) b
@@ -87,12 +101,15 @@ fn a_postfix_form_takes_one_subject_or_a_whole_function() {
         a f⁝ᵣb           a ((fᵣb) b)
         aᵣf b            (aᵣ f) b
         fᵀ               Domain: `ᵀ` goes after an array, but this is a function
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn only_names_and_their_fields_can_be_functions() {
-    check(&["T.f a", "(\"f\"⊃T) a", "(⊢T).f a", "c₁ a", "a c b", "≢c", "c¨v"], expect![[r#"
+    check(
+        &["T.f a", "(\"f\"⊃T) a", "(⊢T).f a", "c₁ a", "a c b", "≢c", "c¨v"],
+        expect![[r#"
         T.f a            T.f a
         ("f"⊃T) a        ("f" ⊃ T) a
         (⊢T).f a         (⊢ T).f a
@@ -100,12 +117,15 @@ fn only_names_and_their_fields_can_be_functions() {
         a c b            a c b
         ≢c               ≢ c
         c¨v              (c ¨) v
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn an_assignment_stands_for_its_value() {
-    check(&["1+a←2 × 3", "f a+←1", "f v₀←1", "f⁝v←1", "1←2", "a←", "[a 1]←v"], expect![[r#"
+    check(
+        &["1+a←2 × 3", "f a+←1", "f v₀←1", "f⁝v←1", "1←2", "a←", "[a 1]←v"],
+        expect![[r#"
         1+a←2 × 3        1 + (a←2 × 3)
         f a+←1           f (a+←1)
         f v₀←1           f (v₀←1)
@@ -113,7 +133,8 @@ fn an_assignment_stands_for_its_value() {
         1←2              Syntax: only a name, a pattern of names or a selection from a name can be assigned to
         a←               Syntax: `←` needs a value on its right
         [a 1]←v          Syntax: a pattern holds only names, either all with keys or all without
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -144,7 +165,8 @@ fn binding_again_keeps_the_steps_that_have_run() {
     let expression = &program.statements[0].expression;
     let guessed = bind(expression, &mut |_: &[Step]| Category::Subject);
     let question = guessed.steps.iter().position(|step| matches!(step.op, Op::Load(_))).unwrap();
-    let corrected = rebind(expression, &guessed.steps[..=question], Category::Function, &mut |_: &[Step]| Category::Subject);
+    let corrected =
+        rebind(expression, &guessed.steps[..=question], Category::Function, &mut |_: &[Step]| Category::Subject);
     assert_eq!(corrected.steps[..question], guessed.steps[..question]);
     assert_eq!(corrected, bind(expression, &mut |_: &[Step]| Category::Function));
     assert_ne!(corrected.steps.len(), guessed.steps.len());

@@ -16,10 +16,12 @@ fn check(programs: &[&str], expected: Expect) {
         shown += &format!("{}\n", text.replace('\n', "⏎"));
         for it in findings(text) {
             shown += &format!("  {}[{}] at {}: {}\n", it.severity.name(), it.code, &text[it.range], it.message);
-            shown.extend(it.fixes.first().map(|fix| format!("    {}\n", Edit::apply(text, &fix.edits).replace('\n', "⏎"))));
+            shown.extend(
+                it.fixes.first().map(|fix| format!("    {}\n", Edit::apply(text, &fix.edits).replace('\n', "⏎"))),
+            );
         }
     }
-    expected.assert_eq(&shown);
+    expected.assert_eq(&shown.replace('\u{200b}', "‹200B›"));
 }
 
 #[test]
@@ -67,7 +69,18 @@ fn likely_intentions_draw_nothing() {
 
 #[test]
 fn a_failure_is_an_error_only_where_it_is_certain() {
-    check(&["1 2+1 2 3", "f←{1 2+1 2 3}", "f←{1 2+1 2 3} ⋄ f 0", "f←{⍵+1 2} ⋄ f 1 2 3", "{⍵?1 2+1 2 3;0}¿2", "{∞::0 ⋄ ⍵+1 2}1 2 3", "{⍵+1 2 3}¨⍬", "⍎\"1\" ⋄ y"], expect![[r#"
+    check(
+        &[
+            "1 2+1 2 3",
+            "f←{1 2+1 2 3}",
+            "f←{1 2+1 2 3} ⋄ f 0",
+            "f←{⍵+1 2} ⋄ f 1 2 3",
+            "{⍵?1 2+1 2 3;0}¿2",
+            "{∞::0 ⋄ ⍵+1 2}1 2 3",
+            "{⍵+1 2 3}¨⍬",
+            "⍎\"1\" ⋄ y",
+        ],
+        expect![[r#"
         1 2+1 2 3
           error[length-mismatch] at +: the arguments of `+` don't agree: [2] and [3]
         f←{1 2+1 2 3}
@@ -83,12 +96,15 @@ fn a_failure_is_an_error_only_where_it_is_certain() {
         {⍵+1 2 3}¨⍬
         ⍎"1" ⋄ y
           warning[undefined-name] at y: `y` is not defined
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn one_mistake_gives_one_message() {
-    check(&["x←nope ⋄ x+1 2 ⋄ x.a", "f←{(⍵}\nf 1 2+1", "v←3 8 ⋄ (v>4)/v", "(⍳3)∘.×⍳3", "r2←0.9", "(lo hi)←1 9"], expect![[r#"
+    check(
+        &["x←nope ⋄ x+1 2 ⋄ x.a", "f←{(⍵}\nf 1 2+1", "v←3 8 ⋄ (v>4)/v", "(⍳3)∘.×⍳3", "r2←0.9", "(lo hi)←1 9"],
+        expect![[r#"
         x←nope ⋄ x+1 2 ⋄ x.a
           error[undefined-name] at nope: `nope` is not defined
         f←{(⍵}⏎f 1 2+1
@@ -106,12 +122,15 @@ fn one_mistake_gives_one_message() {
           error[undefined-name] at lo: `lo` is not defined
           error[undefined-name] at hi: `hi` is not defined
             [lo hi]←1 9
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn an_undefined_name_gets_what_was_probably_meant() {
-    check(&["total←1 ⋄ totl+total", "2{α+ω}3", "x←1 ⋄ x\u{200b}+x", "`iota5", "sqrt 4", "x = 5", "3−1"], expect![[r#"
+    check(
+        &["total←1 ⋄ totl+total", "2{α+ω}3", "x←1 ⋄ x\u{200b}+x", "`iota5", "sqrt 4", "x = 5", "3−1"],
+        expect![[r#"
         total←1 ⋄ totl+total
           error[undefined-name] at totl: `totl` is not defined
             total←1 ⋄ total+total
@@ -120,8 +139,8 @@ fn an_undefined_name_gets_what_was_probably_meant() {
             2{⍺+ω}3
           error[undefined-name] at ω: `ω` is not defined
             2{α+⍵}3
-        x←1 ⋄ x​+x
-          error[undefined-name] at x​: `x​` is not defined
+        x←1 ⋄ x‹200B›+x
+          error[undefined-name] at x‹200B›: `x‹200B›` is not defined
             x←1 ⋄ x+x
         `iota5
           error[undefined-name] at `iota: ``iota` is not defined
@@ -135,12 +154,25 @@ fn an_undefined_name_gets_what_was_probably_meant() {
         3−1
           error[undefined-name] at −: `−` is not defined
             3-1
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn spacing_mistakes_say_how_the_code_is_read() {
-    check(&["x←1 2 ⋄ ⊢-+/÷≢x", "x←1 2 ⋄ ⌈/-⌊/x", "a←1 ⋄ a +a", "n←2 ⋄ n n n⍴0", "p←1 ⋄ p p + 10", "f←- ⋄ [\"k\":f 1]", "f←- ⋄ \"ab\".[f 1]", "a←1 ⋄ [a + a]", "+/⍤1 1 2"], expect![[r#"
+    check(
+        &[
+            "x←1 2 ⋄ ⊢-+/÷≢x",
+            "x←1 2 ⋄ ⌈/-⌊/x",
+            "a←1 ⋄ a +a",
+            "n←2 ⋄ n n n⍴0",
+            "p←1 ⋄ p p + 10",
+            "f←- ⋄ [\"k\":f 1]",
+            "f←- ⋄ \"ab\".[f 1]",
+            "a←1 ⋄ [a + a]",
+            "+/⍤1 1 2",
+        ],
+        expect![[r#"
         x←1 2 ⋄ ⊢-+/÷≢x
           warning[train-without-space] at ⊢-+/÷≢x: this is read as `⊢ (- ((+ /) (÷ (≢ x))))`, with no train
             x←1 2 ⋄ (⊢-+/)÷≢x
@@ -170,12 +202,26 @@ fn spacing_mistakes_say_how_the_code_is_read() {
         +/⍤1 1 2
           warning[operand-takes-argument] at 1 1 2: `1 1 2` is all the operand of `⍤`, so the function is never called
             +/⍤1⊢1 2
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn other_languages_habits_are_translated() {
-    check(&["v←1 2 ⋄ v[0]+1", "m←[1 2⋄3 4] ⋄ +/[0] m", "a←1 ⋄ a != 2", "a←1 ⋄ a+=1", "[1, 2, 3]", "6/3", "2+/1 2 3", "{⍺⍺ ⍵}", "⎕UCS 65", "{⍵<0:0\n1}"], expect![[r#"
+    check(
+        &[
+            "v←1 2 ⋄ v[0]+1",
+            "m←[1 2⋄3 4] ⋄ +/[0] m",
+            "a←1 ⋄ a != 2",
+            "a←1 ⋄ a+=1",
+            "[1, 2, 3]",
+            "6/3",
+            "2+/1 2 3",
+            "{⍺⍺ ⍵}",
+            "⎕UCS 65",
+            "{⍵<0:0\n1}",
+        ],
+        expect![[r#"
         v←1 2 ⋄ v[0]+1
           warning[bracket-index] at [0]: brackets don't index, so this is a strand of `v` and `[0]`
             v←1 2 ⋄ v.[0]+1
@@ -206,25 +252,36 @@ fn other_languages_habits_are_translated() {
         {⍵<0:0⏎1}
           warning[apl-habit] at :: `:` attaches keys, so this isn't a guard, and the next statement runs
             {⍵<0?0;⏎1}
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn integer_division_is_found_inside_trains() {
-    check(&["mean←+/÷≢ ⋄ mean 1 2 3>1"], expect![[r#"
+    check(
+        &["mean←+/÷≢ ⋄ mean 1 2 3>1"],
+        expect![[r#"
         mean←+/÷≢ ⋄ mean 1 2 3>1
           warning[floored-division] at mean: both arguments of `÷` are integers here, so the quotient is rounded down
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_comment_silences_warnings_on_its_line_or_the_next() {
-    check(&["a←1 ⋄ a -a ⍝ allow: split-call", "a←1\n⍝ allow: unused-name, split-call\nb←a -a\na -a", "nope ⍝ allow: undefined-name"], expect![[r#"
+    check(
+        &[
+            "a←1 ⋄ a -a ⍝ allow: split-call",
+            "a←1\n⍝ allow: unused-name, split-call\nb←a -a\na -a",
+            "nope ⍝ allow: undefined-name",
+        ],
+        expect![[r#"
         a←1 ⋄ a -a ⍝ allow: split-call
         a←1⏎⍝ allow: unused-name, split-call⏎b←a -a⏎a -a
           warning[split-call] at a -a: this is a strand of `a` and `-a`
             a←1⏎⍝ allow: unused-name, split-call⏎b←a -a⏎a - a
         nope ⍝ allow: undefined-name
           error[undefined-name] at nope: `nope` is not defined
-    "#]]);
+    "#]],
+    );
 }

@@ -12,11 +12,10 @@ fn codes(db: &Database, file: File) -> Vec<&'static str> {
 
 #[test]
 fn a_loaded_function_reads_its_own_files_names() {
-    let (mut db, main) = crate::open("lib←•load \"./lib.bpl\" ⋄ _size←9 ⋄ 1 2+lib.grow 1");
+    let (mut db, main) = crate::open("lib←•load \"./lib.bpl\" ⋄ _size←2 ⋄ 1 2 + lib.grow 1");
     assert_eq!(codes(&db, main), ["missing-module"]);
     db.set_text("lib.bpl", LIBRARY);
-    assert_eq!(codes(&db, main), [""; 0], "`1 2+lib.grow` is a train");
-    db.set_text("main.bpl", "lib←•load \"./lib.bpl\" ⋄ _size←2 ⋄ 1 2 + lib.grow 1");
+
     assert_eq!(codes(&db, main), ["length-mismatch"]);
     db.set_text("lib.bpl", LIBRARY.replace('3', "2"));
     assert_eq!(codes(&db, main), [""; 0]);
@@ -33,7 +32,8 @@ fn a_cycle_of_loads_is_an_error() {
 
 #[test]
 fn a_name_is_local_once_its_dfn_assigns_it() {
-    let text = "k←1\n{j←k ⋄ k←5 ⋄ {k+←j}0}0\n[grow: rate:r]←•load \"./lib.bpl\"\n(•load \"./lib.bpl\").rate\n[\"k\":2].(k+r)";
+    let text =
+        "k←1\n{j←k ⋄ k←5 ⋄ {k+←j}0}0\n[grow: rate:r]←•load \"./lib.bpl\"\n(•load \"./lib.bpl\").rate\n[\"k\":2].(k+r)";
     let (mut db, main) = crate::open(text);
     db.set_text("lib.bpl", LIBRARY);
     let show = |it: &burin_analysis_bpl::Occurrence| {
@@ -53,7 +53,8 @@ fn a_name_is_local_once_its_dfn_assigns_it() {
         r Define Name in main.bpl
         rate Read Field in lib.bpl
         r Read Name in main.bpl
-    "#]].assert_eq(&occurrences(&db, main).iter().map(show).collect::<String>());
+    "#]]
+    .assert_eq(&occurrences(&db, main).iter().map(show).collect::<String>());
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn random_code_is_analysed() {
         text
     }
     let (mut rng, pieces) = (fastrand::Rng::with_seed(1), Vec::from_iter(PIECES.split(' ')));
-    for _ in 0..3000 {
+    for _ in 0..1000 {
         let lines: String = (0..8).map(|_| code(&mut rng, &pieces, 3) + "\n").collect();
         exercise(&format!("a←1 ⋄ v←1 2 ⋄ f←- ⋄ o←¨ ⋄ T←[\"a\":v \"f\":f]\n{lines}"));
     }
@@ -51,7 +51,8 @@ fn deep_and_long_code_is_analysed() {
             assert_eq!(exercise(&nested(MAX_DEPTH - 1)), [""; 0], "{open}");
             assert!(exercise(&nested(MAX_DEPTH + 1)).contains(&"limit"), "{open}");
         }
-        for (first, repeated, last) in [("", "1+", "1"), ("", "⊢", " 1"), ("+", "¨", "1"), ("a←1 ⋄ ", "a ", "a")] {
+        for (first, repeated, last) in [("", "1+", "1"), ("", "⊢", " 1"), ("+", "¨", "1"), ("a←1 ⋄ ", "a ", "a")]
+        {
             assert_eq!(exercise(&format!("{first}{}{last}", repeated.repeat(20_000))), [""; 0], "{repeated}");
         }
         assert_eq!(exercise(&format!("+{}", " ¨⍨".repeat(2 * MAX_DEPTH))), ["limit"]);

@@ -17,7 +17,8 @@ fn inferred_facts_hold_for_random_programs() {
 #[test]
 fn inferred_facts_hold_for_the_language_cases() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases");
-    let texts: Vec<_> = fs::read_dir(folder).unwrap().map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+    let texts: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
     let lines = texts.iter().flat_map(|text| text.lines()).filter_map(|line| line.strip_prefix("      "));
     // System functions may wait, or give something else each time.
     let known = check_all(lines.filter(|line| !line.contains(['•', '¿'])).map(String::from).collect());
@@ -26,7 +27,8 @@ fn inferred_facts_hold_for_the_language_cases() {
 
 /// Returns how many programs ran to a value whose shape was inferred.
 fn check_all(programs: Vec<String>) -> usize {
-    let check = move || programs.iter().map(|it| oracle::check(it).map_err(|fault| format!("{it}\n    {fault}"))).collect();
+    let check =
+        move || programs.iter().map(|it| oracle::check(it).map_err(|fault| format!("{it}\n    {fault}"))).collect();
     let outcomes: Vec<_> = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(check).unwrap().join().unwrap();
     let faults: Vec<_> = outcomes.iter().filter_map(|it| it.clone().err()).collect();
     assert!(faults.is_empty(), "\n{}\n\n{} in all", faults.join("\n"), faults.len());

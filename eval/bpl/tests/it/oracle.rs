@@ -32,7 +32,8 @@ pub fn check(program: &str) -> Result<bool, String> {
 
 /// The program's last value, and that as source.
 fn run(program: &str) -> Option<(Value, String)> {
-    let mut interpreter = Interpreter::new(Setup { sealed: true, ..Setup::new(Capture::default(), Interrupt::default()) });
+    let mut interpreter =
+        Interpreter::new(Setup { sealed: true, ..Setup::new(Capture::default(), Interrupt::default()) });
     let value = interpreter.run("<input>", program, false).ok()??;
     let written = source(&value, &interpreter.cx.numerics).ok()?;
     Some((value, written))
@@ -57,14 +58,19 @@ fn has_shape(subject: &Subject, value: &Value) -> bool {
         axis.len.is_none_or(|len| len == real.len)
             && axis.labels.as_ref().is_none_or(|it| it.name == real.name && (it.keys == real.keys || real.len == 0))
     };
-    (value.is_atom() || !subject.is_atom) && axes.len() == value.rank() && axes.iter().zip(value.layout().axes()).all(axis_holds)
+    (value.is_atom() || !subject.is_atom)
+        && axes.len() == value.rank()
+        && axes.iter().zip(value.layout().axes()).all(axis_holds)
 }
 
 fn has_items(subject: &Subject, value: &Value) -> bool {
     let numbers = subject.wholes().is_none_or(|wholes| wholes.iter().copied().map(Some).eq(value.items().map(whole)));
     let letter = |item| if let Value::Char(c) = item { Some(c) } else { None };
     let letters = subject.text().is_none_or(|text| text.chars().map(Some).eq(value.items().map(letter)));
-    let item_holds = |(at, item): (usize, Value)| has_kind(subject.kind, &item) && (item.is_atom() && subject.kind.is_simple() || value.is_atom() || holds(&subject.item(at), &item));
+    let item_holds = |(at, item): (usize, Value)| {
+        has_kind(subject.kind, &item)
+            && (item.is_atom() && subject.kind.is_simple() || value.is_atom() || holds(&subject.item(at), &item))
+    };
     numbers && letters && value.items().enumerate().take(100).all(item_holds)
 }
 
@@ -79,7 +85,8 @@ fn has_kind(kind: Kind, item: &Value) -> bool {
         Value::Int(..) => kind == Kind::Integer,
         Value::Ratio(_) => kind == Kind::Unbounded,
         Value::Float(..) => kind == Kind::Float,
-        Value::Complex(..) => false,
+        // A real is stored as complex if an item beside it is.
+        Value::Complex(number, _) => kind == Kind::Float && number.im == 0.0,
     }
 }
 
@@ -87,6 +94,7 @@ fn whole(item: Value) -> Option<i64> {
     match item {
         Value::Bool(truth) => Some(truth.into()),
         Value::Int(whole, _) => Some(whole),
+        Value::Complex(number, _) if number.im == 0.0 => Some(number.re as i64),
         Value::Float(float, _) if float.fract() == 0.0 => Some(float as i64),
         _ => None,
     }

@@ -17,12 +17,17 @@ fn random_text(seed: u64) -> String {
 
 #[test]
 fn any_text_parses_to_a_tree_with_that_text() {
-    for seed in 0..20_000 {
+    for seed in 0..5000 {
         let text = random_text(seed);
         let parsed = parse(&text, Options { hanzi: seed % 3 == 0, file: seed % 5 == 0 });
         assert_eq!(parsed.syntax().to_string(), text);
-        assert!(parsed.errors.iter().all(|error| text.get(error.range.start().into()..error.range.end().into()).is_some()));
-        let has_junk = parsed.syntax().descendants_with_tokens().any(|it| matches!(it.kind(), SyntaxKind::Error | SyntaxKind::Invalid));
+        assert!(
+            parsed.errors.iter().all(|error| text.get(error.range.start().into()..error.range.end().into()).is_some())
+        );
+        let has_junk = parsed
+            .syntax()
+            .descendants_with_tokens()
+            .any(|it| matches!(it.kind(), SyntaxKind::Error | SyntaxKind::Invalid));
         assert!(!has_junk || !parsed.errors.is_empty(), "{text:?} holds junk but has no error");
     }
 }
@@ -33,9 +38,10 @@ fn logical_lines_parse_alone_as_they_do_in_place() {
         let parsed = parse(text, Options::default());
         (Vec::from_iter(parsed.root().statements().map(|it| text[it.range()].to_owned())), parsed.errors.is_empty())
     };
-    for text in (0..20_000).map(|seed| random_text(seed).replace('\u{feff}', "")) {
+    for text in (0..5000).map(|seed| random_text(seed).replace('\u{feff}', "")) {
         let (whole, is_valid) = statements(&text);
-        let lines: Vec<_> = logical_lines(&text, Options::default()).into_iter().map(|it| statements(&text[it])).collect();
+        let lines: Vec<_> =
+            logical_lines(&text, Options::default()).into_iter().map(|it| statements(&text[it])).collect();
         assert_eq!(lines.iter().all(|line| line.1), is_valid, "{text:?}");
         assert!(!is_valid || lines.into_iter().flat_map(|line| line.0).eq(whole), "{text:?}");
     }

@@ -17,7 +17,9 @@ fn check(texts: &[&str], expected: Expect) {
 }
 
 fn show(element: SyntaxElement) -> String {
-    let SyntaxElement::Node(node) = element else { return element.to_string().replace('\n', "⏎").replace('\r', "␍") };
+    let SyntaxElement::Node(node) = element else {
+        return element.to_string().replace('\n', "⏎").replace('\r', "␍");
+    };
     let parts: Vec<_> = node.children_with_tokens().filter(|it| !it.kind().is_trivia()).map(show).collect();
     match &parts[..] {
         [only] if node.kind() != SyntaxKind::Error => only.clone(),
@@ -27,7 +29,9 @@ fn show(element: SyntaxElement) -> String {
 
 #[test]
 fn spaces_make_runs_and_literals_make_strands() {
-    check(&["1+2 × 3+4", "4 5+1", "k 1 \"ab\" ⍬", "1 3² 4", "f⍣2⁝5", "1\"a\" 2", "1+x←2 × 3", "x⌽←"], expect![[r#"
+    check(
+        &["1+2 × 3+4", "4 5+1", "k 1 \"ab\" ⍬", "1 3² 4", "f⍣2⁝5", "1\"a\" 2", "1+x←2 × 3", "x⌽←"],
+        expect![[r#"
         Expression‹Run‹1 + 2› × Run‹3 + 4››
         Run‹Strand‹4 5› + 1›
         Expression‹k Strand‹1 "ab" ⍬››
@@ -36,12 +40,15 @@ fn spaces_make_runs_and_literals_make_strands() {
         Run‹1 Strand‹"a" 2››
         Expression‹Run‹1 + x› Assignment‹← Expression‹2 × 3›››
         Expression‹Run‹x ⌽› ←›
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn names_end_at_digits_unless_an_underscore_quotes_them() {
-    check(&["n4", "p_12q+k_+", "[_ x]←_", "T.x2", "•ucs65", "a_ "], expect![[r#"
+    check(
+        &["n4", "p_12q+k_+", "[_ x]←_", "T.x2", "•ucs65", "a_ "],
+        expect![[r#"
         Run‹n 4›
         Run‹p_12q + k_+›
         Expression‹List‹[ _ x ]› Assignment‹← _››
@@ -49,12 +56,15 @@ fn names_end_at_digits_unless_an_underscore_quotes_them() {
         Run‹•ucs 65›
         a_
           Syntax at a_: `_` pulls the next character into the name, but none follows
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn numbers_take_only_what_continues_them() {
-    check(&["¯1.5e¯3ₛ", "1e+3", "1j¯2×2r6", ".5.5", "3ₑk", "12ᵣ+3ᵣk", "1.5r2", "1r0", "1ₓ₃", "¯x"], expect![[r#"
+    check(
+        &["¯1.5e¯3ₛ", "1e+3", "1j¯2×2r6", ".5.5", "3ₑk", "12ᵣ+3ᵣk", "1.5r2", "1r0", "1ₓ₃", "¯x"],
+        expect![[r#"
         ¯1.5e¯3ₛ
         Run‹1 e + 3›
         Run‹1j¯2 × 2r6›
@@ -69,12 +79,15 @@ fn numbers_take_only_what_continues_them() {
           Syntax at 1ₓ₃: a fixed integer has 1, 2, 4 or 8 bytes: write `ₓ₁`, `ₓ₂`, `ₓ₄` or `ₓ₈`
         Run‹¯ x›
           Syntax at ¯: `¯` is the sign of a number: use `-` to negate anything else
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn text_has_no_escapes_but_a_doubled_quote() {
-    check(&["''','a'", "''", "\"a\"\"b⍝\nc\"", "'ab'", "$true"], expect![[r#"
+    check(
+        &["''','a'", "''", "\"a\"\"b⍝\nc\"", "'ab'", "$true"],
+        expect![[r#"
         Run‹''' , 'a'›
         ''
         "a""b⍝⏎c"
@@ -82,12 +95,15 @@ fn text_has_no_escapes_but_a_doubled_quote() {
           Syntax at 'ab': single quotes hold exactly one character: write a string in double quotes
         $true
           Syntax at $true: the only `$` forms are `$t`, `$f`, `$n`, `$m`, `$a`, `$d` and `$e`
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn postfix_forms_belong_to_their_term() {
-    check(&["m₁ ₀²", "[m₁ ₀ 1]", "T.a.[0].(b)", "+.×", "1+2 ²", "x₀ⱼy₁²", "xₑyⱼz", "xⱼyₑz", "1÷ᵣ2", "xⱼ y"], expect![[r#"
+    check(
+        &["m₁ ₀²", "[m₁ ₀ 1]", "T.a.[0].(b)", "+.×", "1+2 ²", "x₀ⱼy₁²", "xₑyⱼz", "xⱼyₑz", "1÷ᵣ2", "xⱼ y"],
+        expect![[r#"
         Term‹m Subscripts‹₁ ₀› ²›
         List‹[ Term‹m Subscripts‹₁ ₀›› 1 ]›
         Term‹T Field‹. a› Index‹. List‹[ 0 ]›› Scope‹. Group‹( b )›››
@@ -99,12 +115,27 @@ fn postfix_forms_belong_to_their_term() {
         Run‹1 Term‹÷ ᵣ› 2›
         Expression‹Term‹x Error‹ⱼ›› y›
           Syntax at ⱼ: `ⱼ` must touch a subject on each side, as in `xⱼy`
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn brackets_hold_items_or_rows() {
-    check(&["[1 2]", "[1 2;3]", "[1 2⋄3⋄]", "(1\n\n2)", "[\na;\nb\n]", "[\"k\":1+1 n: :]", "[\"k\":f x;\"j\" : f x]", "[1;]", "[1;2⋄3]", "[⋄1]", "()"], expect![[r#"
+    check(
+        &[
+            "[1 2]",
+            "[1 2;3]",
+            "[1 2⋄3⋄]",
+            "(1\n\n2)",
+            "[\na;\nb\n]",
+            "[\"k\":1+1 n: :]",
+            "[\"k\":f x;\"j\" : f x]",
+            "[1;]",
+            "[1;2⋄3]",
+            "[⋄1]",
+            "()",
+        ],
+        expect![[r#"
         List‹[ 1 2 ]›
         List‹[ Strand‹1 2› ; 3 ]›
         Cells‹[ Row‹1 2› ⋄ 3 ⋄ ]›
@@ -120,12 +151,15 @@ fn brackets_hold_items_or_rows() {
           Syntax at ⋄: there is no row before this `⋄`
         Group‹( )›
           Syntax at (): `()` holds nothing: the empty vector is `⍬`
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn dfns_hold_bodies_of_statements() {
-    check(&["{}", "{a←⍵ ⋄ a>0?a;-a}", "{\n ⍵?\n 1;\n 0\n}", "{∞::0 ⋄ ⍵}", "{1;2}", "{?1}", "{(⍵?1)}"], expect![[r#"
+    check(
+        &["{}", "{a←⍵ ⋄ a>0?a;-a}", "{\n ⍵?\n 1;\n 0\n}", "{∞::0 ⋄ ⍵}", "{1;2}", "{?1}", "{(⍵?1)}"],
+        expect![[r#"
         Dfn‹{ }›
         Dfn‹{ Body‹Expression‹a Assignment‹← ⍵›› ⋄ Predicate‹Run‹a > 0› ?› a› ; Run‹- a› }›
         Dfn‹{ Body‹Predicate‹⍵ ?› 1› ; 0 }›
@@ -136,19 +170,25 @@ fn dfns_hold_bodies_of_statements() {
           Syntax at ?: `?` needs a condition before it
         Dfn‹{ Group‹( Run‹⍵ Error‹?› 1› )› }›
           Syntax at ?: `?` only ends a predicate in a dfn; the glyph for random numbers is `¿`
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_file_may_start_with_a_mark_and_use_any_line_ending() {
-    check(&["\u{feff}#!/usr/bin/env burin\r\n1\u{a0}+\t2\r3\n"], expect![[r#"
+    check(
+        &["\u{feff}#!/usr/bin/env burin\r\n1\u{a0}+\t2\r3\n"],
+        expect![[r#"
         Root‹Expression‹1 + 2› 3›
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn an_unclosed_bracket_or_string_spoils_one_statement() {
-    check(&["a←(1+2\nb←(3)", "f←{\n  ⍵+1\ng←{⍵}", "{(⍵+1} 2", "(1+2] × 3", "1+2)", "a←\"x\nb←\"y\"\nc←\"z\"", "（1+2)"], expect![[r#"
+    check(
+        &["a←(1+2\nb←(3)", "f←{\n  ⍵+1\ng←{⍵}", "{(⍵+1} 2", "(1+2] × 3", "1+2)", "a←\"x\nb←\"y\"\nc←\"z\"", "（1+2)"],
+        expect![[r#"
         Root‹Expression‹a Assignment‹← Group‹( Run‹1 + 2›››› Expression‹b Assignment‹← Group‹( 3 )››››
           Syntax at (: this `(` is never closed
         Root‹Expression‹f Assignment‹← Dfn‹{ Run‹⍵ + 1›››› Expression‹g Assignment‹← Dfn‹{ ⍵ }››››
@@ -163,5 +203,6 @@ fn an_unclosed_bracket_or_string_spoils_one_statement() {
           Syntax at "x: this string has no closing `"`
         Run‹（ 1 + 2 Error‹)››
           Syntax at ): this `)` closes nothing; `（` (U+FF08) only looks like `(`
-    "#]]);
+    "#]],
+    );
 }
