@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
-use burin_eval_core::{Host, Interrupt, Output, OutputKind, Result, bail, error};
+use burin_eval_core::{Host, Interrupt, Output, OutputKind, Result, bail, decode, error};
 
 /// How long a program has to stop by itself after Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(500);
