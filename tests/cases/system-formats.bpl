@@ -15,6 +15,8 @@ DOMAIN ERROR: the JSON text is malformed: number too large to fit in target type
 [["a":(1⋄2)ₛ "b":$t "c":3ₓ]]
       ["types":["a":0ₓ₁]] •json "{a:300}"
 DOMAIN ERROR: 300 doesn't fit the type that was asked for (line 1, column 4)
+      •json "[{a:1,b:2},{b:3,a:4},{a:5,b:6}]"
+("a":1 "b":2⋄"b":3 "a":4⋄"a":5 "b":6)ₓ
       •json "{a:1,b:2,a:3}"
 ["a":3 "b":2]ₓ
 

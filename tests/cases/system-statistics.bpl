@@ -30,6 +30,24 @@ SYNTAX ERROR
       [1 2 3] betainc 0.5
 LENGTH ERROR
 
+⍝ The slope of each special function agrees with its differences
+      agrees←{1e¯7>⌈/|((+/∘⍶)∂ ⍵)-((⍶ ⍵+1e¯6)-(⍶ ⍵-1e¯6))÷2e¯6}
+      [gammaln digamma erf erfc erfinv]←•special "gammaln" "digamma" "erf" "erfc" "erfinv"
+      [polygamma beta gammainc betainc]←•special "polygamma" "beta" "gammainc" "betainc"
+      x←0.6 0.8
+      [gammaln agrees x;digamma agrees x;erf agrees x;erfc agrees x;erfinv agrees x]
+$t $t $t $t $t
+      [{1 polygamma ⍵} agrees x;{2 3 beta ⍵} agrees x;{⍵ beta 2} agrees x]
+$t $t $t
+      [{1 2.5 gammainc ⍵} agrees x;{[2 3] betainc ⍵} agrees x]
+$t $t
+      gammaln∂∂ 1
+1.644934067
+      {+/∊erf [⍵ [⍵ 0]]}∂ 0
+2.256758334
+      {⍵ gammainc 1}∂ 2
+UNSUPPORTED ERROR
+
 ⍝ Distributions at their edges
       n←•distribution "normal"
       [n.cdf ¯∞ ∞ $n;n.density ∞;n.quantile 0 1]

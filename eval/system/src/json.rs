@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use burin_array::{Array, Cells, Context, Kind, Label, Ratio, Value, limits};
+use burin_array::{Array, Cells, Context, Kind, Layout, Ratio, Value, limits};
 use burin_eval_core::{Error, Result, bail, error};
 use json5::ErrorCode;
 use rustc_hash::FxHashMap;
@@ -12,6 +12,9 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use crate::imported::{self, Importer};
 use crate::nested::each_text;
 use crate::{Options, records, text};
+
+/// How many different lists of keys a reader remembers.
+const SHARED_LAYOUTS: usize = 1 << 10;
 
 pub fn read(cx: &Context, x: Option<&Value>, y: &Value) -> Result<Value> {
     let options = Options::read("•json", x, &["fill", "types"], None)?;
@@ -22,7 +25,8 @@ pub fn read(cx: &Context, x: Option<&Value>, y: &Value) -> Result<Value> {
         }
         types.insert(name, imported::sampled(&sample)?);
     }
-    let reader = Reader { cx, importer: Importer::new(cx.numerics, &options)?, types, failure: RefCell::default() };
+    let importer = Importer::new(cx.numerics, &options)?;
+    let reader = Reader { cx, importer, types, layouts: RefCell::default(), failure: RefCell::default() };
     each_text(cx, y, "the JSON text", &mut |text| reader.read(text::unmarked(text)))
 }
 
@@ -30,6 +34,8 @@ struct Reader<'a> {
     cx: &'a Context,
     importer: Importer,
     types: FxHashMap<String, Kind>,
+    /// Objects with the same keys share one table of them.
+    layouts: RefCell<FxHashMap<Vec<String>, Layout>>,
     /// Why the parser was told to stop. Its own errors can't carry a kind.
     failure: RefCell<Option<Error>>,
 }
@@ -45,6 +51,26 @@ impl Reader<'_> {
             }
             _ => root.finish(item),
         }
+    }
+
+    fn record(&self, keys: Vec<String>, items: Vec<Value>) -> Result<Array> {
+        let mut layouts = self.layouts.borrow_mut();
+        if let Some(layout) = layouts.get(&keys) {
+            return Array::from_items(layout.clone(), items);
+        }
+        // A repeated key keeps its first position and its last value, as in JavaScript.
+        let (mut fields, mut positions) = (Vec::<(&str, Value)>::new(), FxHashMap::default());
+        for (key, item) in keys.iter().zip(items) {
+            match *positions.entry(key).or_insert(fields.len()) {
+                at if at < fields.len() => fields[at].1 = item,
+                _ => fields.push((key, item)),
+            }
+        }
+        let record = Array::record(fields)?;
+        if record.len() == keys.len() && layouts.len() < SHARED_LAYOUTS {
+            layouts.insert(keys, record.layout().clone());
+        }
+        Ok(record)
     }
 
     fn explain(&self, why: &json5::Error) -> Error {
@@ -178,17 +204,13 @@ impl<'de> Visitor<'de> for Place<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Self::Value, A::Error> {
-        let (mut fields, mut positions) = (Vec::<(Label, Value)>::new(), FxHashMap::<Label, usize>::default());
+        let (mut keys, mut items) = (Vec::new(), Vec::new());
         while let Some(key) = source.next_key::<String>()? {
             let place = Self { kind: self.reader.types.get(&key).copied(), ..self.inner()? };
-            let (key, item) = (Label::from(key), self.check(place.finish(source.next_value_seed(place)?))?);
-            // A repeated key keeps its first position and its last value, as in JavaScript.
-            match *positions.entry(key.clone()).or_insert(fields.len()) {
-                at if at < fields.len() => fields[at].1 = item,
-                _ => fields.push((key, item)),
-            }
+            items.push(self.check(place.finish(source.next_value_seed(place)?))?);
+            keys.push(key);
         }
-        self.check(Array::record(fields)).map(|record| Some(record.into()))
+        self.check(self.reader.record(keys, items)).map(|record| Some(record.into()))
     }
 }
 
