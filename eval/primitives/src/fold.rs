@@ -9,6 +9,9 @@ use crate::scalar::{self, Comparison, Conversion, Dyad, Plan, Term, settle};
 
 /// `p/` along an axis. A vector gives the item itself. None means that `p` must be called item by item.
 pub fn reduce(cx: &Context, p: Primitive, y: &Array, axis: usize) -> Option<Result<Value>> {
+    if let Some(result) = scalar::fold_few(&cx.numerics, p, y) {
+        return Some(Ok(result));
+    }
     let mut plan = Plan::new(cx);
     let term = plan.read(&y.clone().into(), Walk::default())?;
     Folding::new(&mut plan, p, term, y.layout(), axis)?.reduce(plan).transpose()

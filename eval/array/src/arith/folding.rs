@@ -252,7 +252,7 @@ fn cells<T: Number, R: Number, L: Fn(&[T]) -> R, F: Fn(R, R) -> R>(
         // Short lanes go side by side in one vector, each from the right.
         let together = if size < SHORT_LANE { out.len() / 4 * 4 } else { 0 };
         for (results, four) in out[..together].as_chunks_mut::<4>().0.iter_mut().zip(items.chunks_exact(4 * size)) {
-            let lanes: [&[T]; 4] = [0, 1, 2, 3].map(|at| &four[at * size..][..size]);
+            let lanes = [&four[..size], &four[size..][..size], &four[2 * size..][..size], &four[3 * size..][..size]];
             let mut partial = *results;
             for at in (0..size).rev() {
                 for (result, lane) in partial.iter_mut().zip(lanes) {

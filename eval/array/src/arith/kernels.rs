@@ -104,6 +104,16 @@ macro_rules! with_ordered {
     };
 }
 
+/// A long function as a closure that is sure to be inlined, without which its loop wouldn't become vector code.
+macro_rules! inlined {
+    ($f:path) => {
+        std::convert::identity(
+            #[inline(always)]
+            |y: f64| $f(y),
+        )
+    };
+}
+
 /// False if a character would have no such code point.
 pub(super) fn convert(y: Slice<'_>, out: SliceMut<'_>) -> bool {
     match (y, out.shared().lane()) {
@@ -139,17 +149,17 @@ pub(super) fn unary(op: Unary, y: Slice<'_>, out: SliceMut<'_>) {
         Unary::Sqrt => with_lane!(lane, T in [F32 f32, F64 f64] => map(y, out, T::sqrt)),
         Unary::Half => map(y, out, |y| half::f16::from_f32(y).to_f32()),
         Unary::Elementary(f) => match f {
-            Elementary::Exp => map(y, out, math::exp),
-            Elementary::Log => map(y, out, math::log),
-            Elementary::Sin => periodic(y, out, math::sin, f64::sin),
-            Elementary::Cos => periodic(y, out, math::cos, f64::cos),
-            Elementary::Tan => periodic(y, out, math::tan, f64::tan),
-            Elementary::Sinh => map(y, out, math::sinh),
-            Elementary::Cosh => map(y, out, math::cosh),
-            Elementary::Tanh => map(y, out, math::tanh),
-            Elementary::Asin => map(y, out, math::asin),
-            Elementary::Acos => map(y, out, math::acos),
-            Elementary::Atan => map(y, out, math::atan),
+            Elementary::Exp => elementary(y, out, inlined!(math::exp)),
+            Elementary::Log => elementary(y, out, inlined!(math::log)),
+            Elementary::Sin => periodic(y, out, inlined!(math::sin), f64::sin),
+            Elementary::Cos => periodic(y, out, inlined!(math::cos), f64::cos),
+            Elementary::Tan => periodic(y, out, inlined!(math::tan), f64::tan),
+            Elementary::Sinh => elementary(y, out, inlined!(math::sinh)),
+            Elementary::Cosh => elementary(y, out, inlined!(math::cosh)),
+            Elementary::Tanh => elementary(y, out, inlined!(math::tanh)),
+            Elementary::Asin => elementary(y, out, inlined!(math::asin)),
+            Elementary::Acos => elementary(y, out, inlined!(math::acos)),
+            Elementary::Atan => elementary(y, out, inlined!(math::atan)),
         },
         Unary::Real(f) => map(y, out, f),
         Unary::Complex(f) => map(y, out, f),
@@ -232,13 +242,24 @@ pub(super) fn any(flags: &[bool]) -> bool {
     flags.iter().fold(false, |any, &flag| any | flag)
 }
 
+/// These loops wait on long chains of arithmetic rather than on memory, so AVX-512 doubles their speed.
+fn elementary(y: Slice<'_>, out: SliceMut<'_>, f: impl Fn(f64) -> f64) {
+    #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2+fma"))]
+    fn run<F: Fn(f64) -> f64>(y: &[f64], out: &mut [f64], f: F) {
+        for (out, &y) in out.iter_mut().zip(y) {
+            *out = f(y);
+        }
+    }
+    run(f64::of(y), f64::of_mut(out), f);
+}
+
 /// Angles that are too large for the vector code are done again by the library.
 fn periodic(y: Slice<'_>, mut out: SliceMut<'_>, f: impl Fn(f64) -> f64, library: fn(f64) -> f64) {
     #[multiversion(targets("x86_64+avx2+fma"))]
     fn any_large(angles: &[f64]) -> bool {
         angles.iter().fold(false, |any, angle| any | (angle.abs() > math::LARGE_ANGLE))
     }
-    map(y, out.part(0..y.count()), f);
+    elementary(y, out.part(0..y.count()), f);
     if any_large(f64::of(y)) {
         let pairs = f64::of_mut(out).iter_mut().zip(f64::of(y));
         pairs.filter(|(_, angle)| angle.abs() > math::LARGE_ANGLE).for_each(|(out, &angle)| *out = library(angle));

@@ -1,7 +1,7 @@
 //! Functions of single numbers. Most have no branches, so that a loop over them becomes vector code.
 //!
-//! The elementary functions reduce their argument and sum a Taylor series. They use no fused multiply-add, so every
-//! machine gives the same bits.
+//! The elementary functions reduce their argument and sum a Taylor series. They use fused multiply-add, which a machine
+//! that lacks it does in software, so every machine gives the same bits.
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, LOG2_E, PI, SQRT_2};
 
@@ -13,11 +13,10 @@ const SHIFTER: f64 = (3u64 << 51) as f64;
 /// ln 2, in a part that stays exact when multiplied by an exponent, and the rest.
 const LN_2: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
 
-/// π÷2, in parts of 33 bits and the rest.
-const HALF_PI: [f64; 4] =
-    [1.570_796_326_734_125_6, 6.077_100_506_303_966e-11, 2.022_266_248_711_166_5e-21, 8.478_427_660_368_9e-32];
+/// π÷2, and what each sum so far leaves of it.
+const HALF_PI: [f64; 3] = [FRAC_PI_2, 6.123_233_995_736_766e-17, -1.497_384_904_859_169_8e-33];
 
-/// Beyond this, multiples of the parts of π÷2 aren't exact.
+/// Beyond this, the parts of π÷2 may be too few.
 pub(super) const LARGE_ANGLE: f64 = 1e6;
 
 /// How far apart two floats may be and still be equal.
@@ -108,9 +107,9 @@ pub fn character(code: i64) -> Option<char> {
 fn series<const N: usize>(terms: [f64; N], y: f64) -> f64 {
     let (square, mut even, mut odd) = (y * y, terms[N - 2], terms[N - 1]);
     for pair in (0..N / 2 - 1).rev() {
-        (even, odd) = (even * square + terms[2 * pair], odd * square + terms[2 * pair + 1]);
+        (even, odd) = (even.mul_add(square, terms[2 * pair]), odd.mul_add(square, terms[2 * pair + 1]));
     }
-    even + odd * y
+    odd.mul_add(y, even)
 }
 
 /// The reciprocals of the factorials of `first`, `first + step`, …, each `sign` times the one before.
@@ -146,9 +145,9 @@ fn power_of_two(shifted: f64) -> f64 {
 /// `k` and `e` such that the exponential of `y` is `1+e` times two to the `k`.
 #[inline(always)]
 fn split_exp(y: f64) -> (f64, f64) {
-    let k = (y * LOG2_E + SHIFTER) - SHIFTER;
-    let r = (y - k * LN_2[0]) - k * LN_2[1];
-    (k, r + r * r * series(const { factorial_terms::<12>(2, 1, 1.0) }, r))
+    let k = y.mul_add(LOG2_E, SHIFTER) - SHIFTER;
+    let r = k.mul_add(-LN_2[1], k.mul_add(-LN_2[0], y));
+    (k, series(const { factorial_terms::<12>(2, 1, 1.0) }, r).mul_add(r * r, r))
 }
 
 #[inline(always)]
@@ -210,12 +209,12 @@ pub(super) fn log(y: f64) -> f64 {
 /// The quadrant of an angle up to [`LARGE_ANGLE`], and the sine and cosine of what is left.
 #[inline(always)]
 fn split_angle(y: f64) -> (u64, f64, f64) {
-    let shifted = y * FRAC_2_PI + SHIFTER;
+    let shifted = y.mul_add(FRAC_2_PI, SHIFTER);
     let k = shifted - SHIFTER;
-    let r = y - k * HALF_PI[0] - k * HALF_PI[1] - k * HALF_PI[2] - k * HALF_PI[3];
+    let r = k.mul_add(-HALF_PI[2], k.mul_add(-HALF_PI[1], k.mul_add(-HALF_PI[0], y)));
     let square = r * r;
-    let sine = r - r * square * series(const { factorial_terms::<8>(3, 2, -1.0) }, square);
-    (shifted.to_bits(), sine, 1.0 - square * series(const { factorial_terms::<8>(2, 2, -1.0) }, square))
+    let sine = series(const { factorial_terms::<8>(3, 2, -1.0) }, square).mul_add(-r * square, r);
+    (shifted.to_bits(), sine, series(const { factorial_terms::<8>(2, 2, -1.0) }, square).mul_add(-square, 1.0))
 }
 
 #[inline(always)]
@@ -256,7 +255,7 @@ fn split_asin(sine: f64) -> (bool, f64) {
     };
     let (is_small, half_rest) = (sine <= 0.5, 0.5 - 0.5 * sine);
     let (r, square) = if is_small { (sine, sine * sine) } else { (half_rest.sqrt(), half_rest) };
-    (is_small, r + r * square * series(TERMS, square))
+    (is_small, series(TERMS, square).mul_add(r * square, r))
 }
 
 #[inline(always)]

@@ -21,7 +21,13 @@ use crate::{Fixed, Options, rank};
 
 pub fn call(cx: &Context, p: Primitive, x: Option<Value>, y: Value, options: &Options) -> Result<Value> {
     match (x, Monad::of(p), Dyad::of(p)) {
-        (Some(x), _, Some(f)) => scalar::dyad_with(cx, f, x, y, options),
+        (Some(x), _, Some(f)) => {
+            let is_plain = options.axes.is_none() && options.fill.is_none();
+            match is_plain.then(|| scalar::pair_few(&cx.numerics, p, &x, &y)).flatten() {
+                Some(result) => Ok(result),
+                None => scalar::dyad_with(cx, f, x, y, options),
+            }
+        }
         (None, Some(f), _) => {
             if options.fill.is_some() {
                 bail!(Domain, "{} never fills with one argument, so it takes no fill", p.glyph());

@@ -7,8 +7,8 @@ use dashu::integer::{IBig, UBig};
 
 use super::{Dyad, Monad, integer};
 
-/// The most bits in a numerator: about 1.2 million digits. One operation can't be interrupted, so this bounds the wait.
-const MAX_BITS: usize = 1 << 22;
+/// The most bits in a numerator: about 630,000 digits. A gcd can't be interrupted, and takes a second at this size.
+const MAX_BITS: usize = 1 << 21;
 
 /// The most bits in a denominator. Reducing a fraction takes quadratic time, so this is lower.
 const MAX_DENOMINATOR_BITS: usize = 1 << 19;

@@ -7,6 +7,7 @@ mod atom;
 mod complex;
 mod convert;
 pub(crate) mod exact;
+mod few;
 mod function;
 mod integer;
 mod inverse;
@@ -21,6 +22,7 @@ use burin_glyphs::bpl::Primitive;
 
 pub use convert::Conversion;
 pub(crate) use convert::saturated;
+pub(crate) use few::{fold_few, pair_few};
 pub(crate) use function::{Comparison, Dyad, Monad, float_type, is_tolerant, width};
 pub(crate) use inverse::invert;
 pub(crate) use pervade::{dyad, dyad_with, line_up, monad};

@@ -19,7 +19,7 @@ const REALS: [Kind; 11] = {
 fn kernels_agree_with_atoms() {
     for seed in 0..20_000 {
         let mut rng = Rng::with_seed(seed);
-        let (cx, len) = (context(&mut rng), if seed % 200 == 0 { 1100 } else { 1 + rng.usize(..5) });
+        let (cx, len) = (context(&mut rng), if seed % 200 == 0 { 1100 } else { pick(&mut rng, &[1, 2, 3, 13]) });
         let argument = |rng: &mut Rng| {
             let kind = if rng.u8(..6) == 0 { pick(rng, &[Kind::Char, Kind::C64]) } else { pick(rng, &REALS) };
             if rng.u8(..3) == 0 { atom(rng, kind) } else { array(rng, kind, &[len]) }
