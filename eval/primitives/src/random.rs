@@ -4,6 +4,7 @@ use burin_array::{Array, Context, Kind, Layout, Type, Value, limits, parallel, r
 use burin_eval_core::{Result, bail};
 use rustc_hash::FxHashMap;
 
+use crate::numeric::items;
 use crate::scalar::{self, Conversion};
 
 /// A stream of random numbers. The default is seeded by the operating system.
@@ -63,12 +64,11 @@ fn roll(cx: &Context, rng: &mut Rng, y: &Value) -> Result<Value> {
         }
         return Ok(Array::new(layout, draws).into());
     }
-    if array.kind().is_integer() && array.items().all(|most| most.as_whole() > Some(0)) {
-        let draws = array.items().map(|most| cx.interrupt.check().and_then(|()| Ok(rng.0.i64(0..bound(&most)?))));
-        return scalar::convert(cx, drawn_as(array.kind()), Array::new(layout, limits::try_collect(draws)?).into());
+    if array.kind().is_integer() && items(cx, y).all(|most| most.is_ok_and(|most| most.as_whole() > Some(0))) {
+        let draws = limits::try_collect(items(cx, y).map(|most| Ok(rng.0.i64(0..bound(&most?)?))))?;
+        return scalar::convert(cx, drawn_as(array.kind()), Array::new(layout, draws).into());
     }
-    let draws =
-        limits::try_collect(array.items().map(|item| cx.interrupt.check().and_then(|()| roll(cx, rng, &item))))?;
+    let draws = limits::try_collect(items(cx, y).map(|item| roll(cx, rng, &item?)))?;
     Array::from_items(layout, draws).map(Value::from)
 }
 
@@ -79,8 +79,9 @@ fn deal(cx: &Context, rng: &mut Rng, x: &Value, y: &Value) -> Result<Value> {
     if count > all {
         bail!(Domain, "can't deal {count} different numbers from {all}");
     }
-    let is_dense = count >= all / 8;
-    let mut deck = limits::collect((0..if is_dense { all } else { count } as usize).map(|at| at as i64))?;
+    let mut deck = parallel::build(cx, if count >= all / 8 { all } else { count } as usize, 1, 1, |start, piece| {
+        piece.iter_mut().zip(start as i64..).for_each(|(card, at)| *card = at);
+    })?;
     let mut moved = FxHashMap::default();
     for at in 0..count {
         cx.interrupt.check()?;

@@ -93,6 +93,11 @@ fn by_cells(
     if rank::exceeded(ranks, x.as_ref(), &y) { rank::extend(cx, ranks, x, y, call) } else { call(x, y) }
 }
 
+/// The items of a value, until an interrupt.
+pub(crate) fn items<'a>(cx: &'a Context, value: &'a Value) -> impl ExactSizeIterator<Item = Result<Value>> + 'a {
+    value.items().map(|item| cx.interrupt.check().map(|()| item))
+}
+
 /// The type that holds every item. Fails unless each is a number.
 fn number_type(value: &Value) -> Result<Type> {
     let of = |item: Value| match item.type_of() {

@@ -1,13 +1,14 @@
 //! `⍭` and `⨸`. Results are unbounded for an unbounded argument, and otherwise ordinary integers.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow::{Break, Continue};
 
 use burin_array::{Array, Context, Kind, Layout, Pairing, Ratio, Type, Value, limits};
 use burin_eval_core::{Result, bail};
 use dashu::integer::{IBig, UBig};
 
-use super::number_type;
 use super::primes::{self, SIEVE_LIMIT, beyond_the_sieve};
+use super::{items, number_type};
 use crate::scalar::{Conversion, convert, exact, saturated};
 
 pub fn prime(cx: &Context, x: Option<Value>, y: Value) -> Result<Value> {
@@ -76,24 +77,29 @@ fn sweep(
     /// How many primes are below the sieve's limit.
     const LAST_POSITION: usize = 4_118_054_812;
     number_type(y)?;
-    let mut questions = limits::try_collect(y.items().enumerate().map(|(at, item)| Ok((read(&item)?, at))))?;
-    questions.sort_unstable_by(|a, b| b.cmp(a));
-    if let Some(&(largest, _)) = questions.first()
+    let mut answers = BTreeMap::new();
+    for item in items(cx, y) {
+        answers.insert(read(&item?)?, 0);
+    }
+    if let Some((&largest, _)) = answers.last_key_value()
         && answer(largest, largest.min(LAST_POSITION), SIEVE_LIMIT as usize).is_none()
     {
         return beyond_the_sieve();
     }
-    let (mut results, mut position) = (limits::collect(y.items())?, 0);
+    let (mut open, mut position) = (answers.iter_mut().peekable(), 0);
     primes::each(cx, |prime| {
-        while let Some(&(question, at)) = questions.last()
-            && let Some(found) = answer(question, position, prime as usize)
-        {
-            results[at] = like(cx, &results[at], found);
-            questions.pop();
+        while let Some((question, slot)) = open.peek_mut() {
+            let Some(found) = answer(**question, position, prime as usize) else {
+                position += 1;
+                return Continue(());
+            };
+            **slot = found;
+            open.next();
         }
-        position += 1;
-        if questions.is_empty() { Break(()) } else { Continue(()) }
+        Break(())
     })?;
+    let result = |item: Value| Ok(like(cx, &item, answers[&read(&item)?]));
+    let mut results = limits::try_collect(items(cx, y).map(|item| item.and_then(result)))?;
     if y.is_atom() { Ok(results.swap_remove(0)) } else { array(cx, y, y.layout().clone(), results) }
 }
 
@@ -136,9 +142,8 @@ pub fn factors(cx: &Context, x: Option<Value>, y: &Value) -> Result<Value> {
 pub fn product(cx: &Context, y: &Value) -> Result<Value> {
     let kind = number_type(y)?.kind;
     let mut product = Ratio::ONE;
-    for item in y.items() {
-        cx.interrupt.check()?;
-        product = exact::checked(product * exact::whole(&item, "a factor")?)?;
+    for item in items(cx, y) {
+        product = exact::checked(product * exact::whole(&item?, "a factor")?)?;
         if kind != Kind::Ratio {
             product = exact::saturate(product.numerator()).into();
         }

@@ -3,7 +3,7 @@
 use burin_array::{Array, Axis, Context, Layout, Numerics, Value, limits};
 use burin_eval_core::{Result, bail};
 
-use super::{align, column, number_type, stack};
+use super::{align, column, items, number_type, stack};
 use crate::scalar::{Dyad, dyad, weak};
 
 pub fn encode(cx: &Context, bases: &Value, y: Value) -> Result<Value> {
@@ -15,17 +15,19 @@ pub fn encode(cx: &Context, bases: &Value, y: Value) -> Result<Value> {
     digits(cx, bases.layout(), &|at| bases.item(at), bases.prototype()?, y)
 }
 
-pub fn encode_binary(cx: &Context, y: Value) -> Result<Value> {
-    if let Some(item) = y.items().find(|item| !item.is_atom() || item.as_whole().is_none_or(|whole| whole < 0)) {
-        return Err(item.unsuitable("a number to encode in binary", "whole, and 0 or more"));
-    }
-    let y = match y.kind() {
-        kind if kind.is_float() && y.size() > 0 => {
-            let whole = |item: Value| Value::float(item.as_real().unwrap_or_default().round(), item.type_of());
-            Array::from_items(y.layout().clone(), limits::collect(y.items().map(whole))?)?.into()
+pub fn encode_binary(cx: &Context, mut y: Value) -> Result<Value> {
+    let mut is_exactly_whole = true;
+    for item in items(cx, &y) {
+        let item = item?;
+        if item.as_whole().is_none_or(|whole| whole < 0) {
+            return Err(item.unsuitable("a number to encode in binary", "whole, and 0 or more"));
         }
-        _ => y,
-    };
+        is_exactly_whole &= !matches!(item, Value::Float(real, _) if real != real.round());
+    }
+    if !is_exactly_whole {
+        let round = |item| if let Value::Float(real, of) = item { Value::Float(real.round(), of) } else { item };
+        y = Array::from_items(y.layout().clone(), limits::try_collect(items(cx, &y).map(|it| it.map(round)))?)?.into();
+    }
     // Tolerance would lose the low bits of a large float.
     encode_fully(&Context { numerics: Numerics { mathish: false, ..cx.numerics }, ..cx.clone() }, weak(2), y)
 }
@@ -37,11 +39,15 @@ pub fn encode_fully(cx: &Context, base: Value, y: Value) -> Result<Value> {
     }
     number_type(&y)?;
     let mut largest = weak(0);
-    for item in y.items() {
+    for item in items(cx, &y) {
+        let item = item?;
         if !item.as_real().is_some_and(|real| real >= 0.0 && (real.is_finite() || item.kind().is_exact())) {
             return Err(item.unsuitable("a number to encode", "finite, and 0 or more"));
         }
-        largest = dyad(cx, Dyad::Max, largest, item)?;
+        // Exact numbers may differ by less than floats can show.
+        if item.as_real() > largest.as_real() || item.kind().is_exact() && item.as_real() == largest.as_real() {
+            largest = dyad(cx, Dyad::Max, largest, item)?;
+        }
     }
     let mut len = 0;
     while largest.as_real() > Some(0.0) {
