@@ -203,7 +203,7 @@ impl<T: Clone> Source<'_, T> {
         }
     }
 
-    /// Initialises all of `out`, which holds whole cells, leaving out the first `skip` cells that the lanes run through.
+    /// Initialises all of `out`, which holds whole cells, leaving out the first `skip` cells of the lanes.
     fn write_cells(&self, lanes: &[Lane], offsets: &[usize], base: usize, skip: usize, mut out: &mut [MaybeUninit<T>]) {
         let (lane, size) = (&lanes[0], count(&lanes[1..]));
         if size > 1 {

@@ -2,8 +2,8 @@
 //!
 //! - Simple items whose range is no longer than their number are counted.
 //! - Other simple items become 64-bit words, which `radix` sorts.
-//! - A grade keeps each position in its word's low bits, which makes it stable. The cell fills the other bits, and words
-//!   that tie are sorted again by the cell's next bits. That serves items, rows and vectors alike.
+//! - A grade keeps each position in its word's low bits, which makes it stable. The cell fills the other bits, and
+//!   words that tie are sorted again by the cell's next bits. That serves items, rows and vectors alike.
 //! - Any other cells are merged by comparison.
 
 use std::cmp::Ordering;
