@@ -154,6 +154,10 @@ DOMAIN ERROR
 DOMAIN ERROR
       ⊢∂1j2
 UNSUPPORTED ERROR
+      {3↑⍠["fill":⍵] 1 2}∂5
+UNSUPPORTED ERROR
+      {+/["size":¯3 "fill":⍵]↕1 2}∂5
+UNSUPPORTED ERROR
       ○∂1
 UNSUPPORTED ERROR
       ⌹∂[1 2⋄2 4]

@@ -161,6 +161,15 @@ impl Interpreter {
         Ok(result)
     }
 
+    /// Options are read as plain values, so a fill that varies would lose its slope without a word.
+    pub(crate) fn check_fill(&self, options: &Value) -> Result<()> {
+        if self.is_differentiated([options]) && options.plain().as_array().is_some_and(|it| it.field("fill").is_some())
+        {
+            bail!(Unsupported, "∂ can't differentiate with respect to a fill");
+        }
+        Ok(())
+    }
+
     /// A value that changes just as `like` does, such as the same numbers at another width.
     pub(crate) fn keep_slopes(&self, value: Value, like: &Value) -> Value {
         let Value::Tracked(tracked) = like else { return value };

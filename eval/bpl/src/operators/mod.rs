@@ -185,6 +185,7 @@ impl Interpreter {
     /// A right operand that says what to do: an array, or a function that computes one from the arguments.
     pub(crate) fn computed(&mut self, g: &Value, x: &Option<Value>, y: &Value) -> Result<Value> {
         let value = if form(g).is_some() { self.call(g, x.clone(), y.clone())? } else { g.clone() };
+        self.check_fill(&value)?;
         Ok(value.plain().clone())
     }
 

@@ -46,6 +46,7 @@ impl Interpreter {
         let (x, y) = (x.map(|x| self.levels.live(x)), self.levels.live(y));
         let Some(level) = track::newest(x.iter().chain([&y])) else { return self.primitive(p, x, y, options) };
         let role = role(p, x.is_some());
+        x.iter().filter(|_| p == Primitive::UpDownArrow).try_for_each(|options| self.check_fill(options))?;
         match (p, &x) {
             (Primitive::LeftTack, Some(x)) => return Ok(x.clone()),
             (Primitive::LeftTack | Primitive::RightTack, _) | (Primitive::Squad, None) => return Ok(y),
