@@ -1,10 +1,10 @@
 // Installs burin.vsix in real VS Code and uses it. It needs `code-server` and `chromium` on the PATH, and leaves a
-// screenshot in out/vscode.png.
+// screenshot in out/vscode.png and VS Code's logs in out/logs.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { createInterface } from "node:readline";
@@ -21,6 +21,8 @@ mean⍤1 scores
 const SETTINGS = {
   "editor.fontFamily": "Burin Mono",
   "editor.fontSize": 17,
+  "editor.hover.above": false,
+  "editor.occurrencesHighlight": "off",
   "editor.minimap.enabled": false,
   "terminal.integrated.gpuAcceleration": "off",
   "workbench.startupEditor": "none",
@@ -34,9 +36,11 @@ const SETTINGS = {
 const burin = burinPath();
 const home = mkdtempSync(path.join(tmpdir(), "burin-vscode-"));
 const file = path.join(home, "project/scores.bpl");
+// code-server needs the newer Node that is installed beside it.
+const PATH = [path.dirname(which("code-server")), process.env.PATH].join(path.delimiter);
 // Both programs keep everything in the scratch folder, and the browser finds the font there. With no gallery, the
 // server has nowhere to connect to.
-const env = { PATH: process.env.PATH ?? "", HOME: home, LANG: "C.UTF-8", EXTENSIONS_GALLERY: "{}" };
+const env = { PATH, HOME: home, LANG: "C.UTF-8", EXTENSIONS_GALLERY: "{}" };
 
 async function use(page: Page): Promise<void> {
   const { keyboard } = page;
@@ -45,11 +49,9 @@ async function use(page: Page): Promise<void> {
   // The settings name a program that isn't there, until the user corrects them.
   await see(page, ".notification-list-item-message", "put its full path in the setting burin.path");
   await command(page, "Notifications: Clear All Notifications");
-  writeSettings(burin);
-  await page.locator(".view-lines").first().click();
-  await keyboard.press("Control+End");
   await command(page, "View: Toggle Primary Side Bar Visibility");
-  await keyboard.press("ArrowUp");
+  writeSettings(burin);
+  await page.locator(".view-line").nth(3).click();
   await page.locator(".view-overlays [class*=TextEditorDecorationType]").nth(1).waitFor();
   await keyboard.press("Control+End");
 
@@ -58,7 +60,9 @@ async function use(page: Page): Promise<void> {
   await seeLine("⍳5");
   await keyboard.type("\n`reverse2 2`rho`iota(4)\n\"`rho \"\n");
   await seeLine("⌽2 2⍴⍳(4)");
-  await keyboard.insertText("`iota");
+  await page.evaluate("navigator.clipboard.writeText('`iota')");
+  await keyboard.press("Control+V");
+  await seeLine("`iota");
   await keyboard.type("7 `rho ");
   await seeLine("`iota7 ⍴ ");
   await seeLine('"`rho "');
@@ -96,12 +100,15 @@ async function use(page: Page): Promise<void> {
   await keyboard.insertText("\n1+2 × +/⍳100");
   await keyboard.press("Shift+Enter");
   await see(page, ".xterm-rows", "14850");
-  await command(page, "View: Toggle Panel Visibility");
+  await keyboard.press("Control+J");
+  await page.locator(".part.panel").waitFor({ state: "hidden" });
 
-  await keyboard.insertText("\n1 2 3 + 4 5");
+  await page.locator(".view-lines").first().click();
+  await keyboard.press("Control+End");
+  await keyboard.press("Control+Shift+Enter");
+  await keyboard.insertText("1 2 3 + 4 5");
   await page.locator(".squiggly-error").first().waitFor();
-  await keyboard.press("ArrowUp");
-  await keyboard.press("End");
+  await keyboard.press("Control+End");
   for (let count = 0; count < 4; count++) await keyboard.press("ArrowLeft");
   await command(page, "Show or Focus Hover");
   await see(page, ".monaco-hover", "Indices");
@@ -121,6 +128,7 @@ async function pick(page: Page, text: string): Promise<void> {
   await page.keyboard.insertText(text);
   await see(page, ".quick-input-list .monaco-list-row.focused", text);
   await page.keyboard.press("Enter");
+  await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
 }
 
 function writeSettings(program: string): void {
@@ -133,6 +141,10 @@ function write(to: string, text: string): void {
   writeFileSync(to, text);
 }
 
+function which(program: string): string {
+  return execFileSync("which", [program]).toString().trim();
+}
+
 async function address(log: NodeJS.ReadableStream): Promise<string> {
   for await (const line of createInterface(log)) {
     const found = /listening on (http:\S+)/.exec(line)?.[1];
@@ -142,13 +154,13 @@ async function address(log: NodeJS.ReadableStream): Promise<string> {
 }
 
 async function browse(url: string): Promise<void> {
-  const executablePath = execFileSync("which", ["chromium"]).toString().trim();
-  const browser = await chromium.launch({ executablePath, env });
-  const page = await browser.newPage({ viewport: { width: 1100, height: 640 } });
+  const browser = await chromium.launch({ executablePath: which("chromium"), env });
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const page = await browser.newPage({ viewport: { width: 1100, height: 640 }, permissions });
   page.setDefaultTimeout(60_000);
   try {
-    const payload = JSON.stringify([["openFile", `vscode-remote://${file}`]]);
-    await page.goto(`${url}?${new URLSearchParams({ folder: path.dirname(file), payload }).toString()}`);
+    await page.goto(`${url}?${new URLSearchParams({ folder: path.dirname(file) }).toString()}`);
+    await page.getByRole("treeitem", { name: path.basename(file) }).dblclick();
     await use(page);
   } finally {
     await page.screenshot({ path: path.join(ROOT, "out/vscode.png") });
@@ -160,7 +172,7 @@ async function main(): Promise<void> {
   write(file, PROGRAM);
   writeSettings("missing/burin");
   generate(burin, "font", path.join(home, ".fonts"));
-  const data = ["--user-data-dir", path.join(home, "data")];
+  const data = ["--user-data-dir", path.join(home, "data"), "--extensions-dir", path.join(home, "extensions")];
   execFileSync("code-server", [...data, "--install-extension", path.join(ROOT, "burin.vsix")], { env });
   const flags = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
   const server = spawn("code-server", [...data, ...flags, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
@@ -175,6 +187,7 @@ async function main(): Promise<void> {
   } finally {
     server.kill();
     await once(server, "exit");
+    cpSync(path.join(home, "data/logs"), path.join(ROOT, "out/logs"), { recursive: true });
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
