@@ -60,7 +60,7 @@ fn explain_prints_a_page_or_the_codes() {
 #[test]
 fn an_error_in_a_running_program_carries_the_hint() {
     for (code, hint) in
-        [("total←1 ⋄ totl", "did you mean `total`?"), ("f←{⍵~0} ⋄ f 1 0", "write `[0]`"), ("r2←1", "write `r_2`")]
+        [("total←1 ⋄ totl", "did you mean `total`?"), ("f←{⍵∘.×⍵} ⋄ f 1", "write `×⊗`"), ("r2←1", "write `r_2`")]
     {
         let report = run(&[], &["-e", code]).stderr;
         assert!(report.contains(hint), "{report}");

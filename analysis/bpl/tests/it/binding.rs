@@ -41,15 +41,15 @@ fn a_right_operand_is_one_token_and_a_left_operand_is_a_function() {
     check(
         &["f∘f∘f v", "f∘+/v", "a+.×v", "a+.f v", "+.T.f v", "f o v", "f d f v", "+/⍤1 v"],
         expect![[r#"
-        f∘f∘f v          ((f ∘ f) ∘ f) v
-        f∘+/v            ((f ∘ +) /) v
-        a+.×v            a (+ . ×) v
-        a+.f v           (a (+ . f)) v
-        +.T.f v          (+ . T.f) v
-        f o v            (f o) v
-        f d f v          (f d f) v
-        +/⍤1 v           ((+ /) ⍤ 1) v
-    "#]],
+            f∘f∘f v          ((f∘f)∘f) v
+            f∘+/v            ((f∘+)/) v
+            a+.×v            a (+.×) v
+            a+.f v           (a (+ . f)) v
+            +.T.f v          (+ . T.f) v
+            f o v            (f o) v
+            f d f v          (f d f) v
+            +/⍤1 v           ((+/)⍤1) v
+        "#]],
     );
 }
 
@@ -58,16 +58,16 @@ fn operators_at_the_edge_of_a_run_take_the_next_run() {
     check(
         &["-∘ 1+ a", "2× ¨1 2", "+ / 1 2", "a + ⍨ ¨v", "-d 1+ a", "2× o⁝v", "a+b ²", "+∘", "¨+"],
         expect![[r#"
-        -∘ 1+ a          (- ∘ (1 +)) a
-        2× ¨1 2          ((2 ×) ¨) (1 2)
-        + / 1 2          (+ /) (1 2)
-        a + ⍨ ¨v         a (((+ ⍨) ¨) v)
-        -d 1+ a          (- d (1 +)) a
-        2× o⁝v           ((2 ×) o) v
-        a+b ²            (a + b)²
-        +∘               Syntax: this operator needs an operand on its right
-        ¨+               Syntax: this operator needs an operand on its left
-    "#]],
+            -∘ 1+ a          (-∘(1 +)) a
+            2× ¨1 2          ((2 ×)¨) (1 2)
+            + / 1 2          (+/) (1 2)
+            a + ⍨ ¨v         a (((+⍨)¨) v)
+            -d 1+ a          (- d (1 +)) a
+            2× o⁝v           ((2 ×) o) v
+            a+b ²            (a + b)²
+            +∘               Syntax: this operator needs an operand on its right
+            ¨+               Syntax: this operator needs an operand on its left
+        "#]],
     );
 }
 
@@ -76,14 +76,14 @@ fn functions_in_a_row_make_a_train() {
     check(
         &["+/÷≢ v", "+/÷≢v", "1+2×", "2×+⊢", "2×-+⊢", "-+/÷≢", "2×⍣3"],
         expect![[r#"
-        +/÷≢ v           ((+ /) ÷ ≢) v
-        +/÷≢v            (+ /) (÷ (≢ v))
-        1+2×             (1 +) (2 ×)
-        2×+⊢             (2 ×) + ⊢
-        2×-+⊢            (2 ×) (- + ⊢)
-        -+/÷≢            - ((+ /) ÷ ≢)
-        2×⍣3             2 (× ⍣ 3)
-    "#]],
+            +/÷≢ v           ((+/) ÷ ≢) v
+            +/÷≢v            (+/) (÷ (≢ v))
+            1+2×             (1 +) (2 ×)
+            2×+⊢             (2 ×) + ⊢
+            2×-+⊢            (2 ×) (- + ⊢)
+            -+/÷≢            - ((+/) ÷ ≢)
+            2×⍣3             2 (×⍣3)
+        "#]],
     );
 }
 
@@ -92,16 +92,16 @@ fn a_postfix_form_takes_one_subject_or_a_whole_function() {
     check(
         &["-a²", "-∘f² a", "f⍣a² b", "+/₀v", "⊢.v T", "aⱼb²", "a f⁝ᵣb", "aᵣf b", "fᵀ"],
         expect![[r#"
-        -a²              - a²
-        -∘f² a           ((- ∘ f)²) a
-        f⍣a² b           (f ⍣ a²) b
-        +/₀v             ((+ /)₀) v
-        ⊢.v T            (⊢.v) T
-        aⱼb²             aⱼ(b)²
-        a f⁝ᵣb           a ((fᵣb) b)
-        aᵣf b            (aᵣ f) b
-        fᵀ               Domain: `ᵀ` goes after an array, but this is a function
-    "#]],
+            -a²              - a²
+            -∘f² a           ((-∘f)²) a
+            f⍣a² b           (f⍣a²) b
+            +/₀v             ((+/)₀) v
+            ⊢.v T            (⊢.v) T
+            aⱼb²             aⱼ(b)²
+            a f⁝ᵣb           a ((fᵣ) b)
+            aᵣf b            (aᵣ f) b
+            fᵀ               Domain: `ᵀ` goes after an array, but this is a function
+        "#]],
     );
 }
 
@@ -110,14 +110,14 @@ fn only_names_and_their_fields_can_be_functions() {
     check(
         &["T.f a", "(\"f\"⊃T) a", "(⊢T).f a", "c₁ a", "a c b", "≢c", "c¨v"],
         expect![[r#"
-        T.f a            T.f a
-        ("f"⊃T) a        ("f" ⊃ T) a
-        (⊢T).f a         (⊢ T).f a
-        c₁ a             c₁ a
-        a c b            a c b
-        ≢c               ≢ c
-        c¨v              (c ¨) v
-    "#]],
+            T.f a            T.f a
+            ("f"⊃T) a        ("f" ⊃ T) a
+            (⊢T).f a         (⊢ T).f a
+            c₁ a             c₁ a
+            a c b            a c b
+            ≢c               ≢ c
+            c¨v              (c¨) v
+        "#]],
     );
 }
 

@@ -105,24 +105,23 @@ fn one_mistake_gives_one_message() {
     check(
         &["x←nope ⋄ x+1 2 ⋄ x.a", "f←{(⍵}\nf 1 2+1", "v←3 8 ⋄ (v>4)/v", "(⍳3)∘.×⍳3", "r2←0.9", "(lo hi)←1 9"],
         expect![[r#"
-        x←nope ⋄ x+1 2 ⋄ x.a
-          error[undefined-name] at nope: `nope` is not defined
-        f←{(⍵}⏎f 1 2+1
-          error[syntax] at (: this `(` is never closed
-        v←3 8 ⋄ (v>4)/v
-          error[unsuitable-value] at (v>4)/: `/` needs a function on its left, not a Boolean vector [2] = $f $t
-            v←3 8 ⋄ (v>4)#v
-        (⍳3)∘.×⍳3
-          error[syntax] at ∘: this operator needs an operand on its right
-            (⍳3)×⊗⍳3
-        r2←0.9
-          error[syntax] at 2: only a name, a pattern of names or a selection from a name can be assigned to
-            r_2←0.9
-        (lo hi)←1 9
-          error[undefined-name] at lo: `lo` is not defined
-          error[undefined-name] at hi: `hi` is not defined
-            [lo hi]←1 9
-    "#]],
+            x←nope ⋄ x+1 2 ⋄ x.a
+              error[undefined-name] at nope: `nope` is not defined
+            f←{(⍵}⏎f 1 2+1
+              error[syntax] at (: this `(` is never closed
+            v←3 8 ⋄ (v>4)/v
+              error[unsuitable-value] at (v>4)/: `/` needs a function on its left, not this Boolean vector [2]
+                v←3 8 ⋄ (v>4)#v
+            (⍳3)∘.×⍳3
+              error[syntax] at ∘: this operator needs an operand on its right
+                (⍳3)×⊗⍳3
+            r2←0.9
+              error[syntax] at 2: only a name, a pattern of names or a selection from a name can be assigned to
+                r_2←0.9
+            (lo hi)←1 9
+              error[undefined-name] at hi: `hi` is not defined
+                [lo hi]←1 9
+        "#]],
     );
 }
 
@@ -173,36 +172,34 @@ fn spacing_mistakes_say_how_the_code_is_read() {
             "+/⍤1 1 2",
         ],
         expect![[r#"
-        x←1 2 ⋄ ⊢-+/÷≢x
-          warning[train-without-space] at ⊢-+/÷≢x: this is read as `⊢ (- ((+ /) (÷ (≢ x))))`, with no train
-            x←1 2 ⋄ (⊢-+/)÷≢x
-          warning[train-without-space] at +/÷≢x: this is read as `(+ /) (÷ (≢ x))`, with no train
-            x←1 2 ⋄ ⊢-(+/÷≢)x
-        x←1 2 ⋄ ⌈/-⌊/x
-          warning[train-without-space] at ⌈/-⌊/x: this is read as `(⌈ /) (- ((⌊ /) x))`, with no train
-            x←1 2 ⋄ ⌈/-⌊/ x
-        a←1 ⋄ a +a
-          warning[split-call] at a +a: this is a strand of `a` and `+a`
-            a←1 ⋄ a + a
-        n←2 ⋄ n n n⍴0
-          warning[split-call] at n n n⍴0: this is a strand of `n` and `n⍴0`, since a left argument is one token
-            n←2 ⋄ [n n n]⍴0
-        p←1 ⋄ p p + 10
-          warning[split-call] at p p + 10: this is a strand of `p` and `p + 10`, since a left argument is one token
-            p←1 ⋄ [p p] + 10
-        f←- ⋄ ["k":f 1]
-          warning[split-call] at f 1: in brackets a space separates items, so `f` is an item and isn't called
-            f←- ⋄ ["k":(f 1)]
-        f←- ⋄ "ab".[f 1]
-          error[out-of-range] at .[f 1]: there are more selectors (2) than axes in shape [2]
-            f←- ⋄ "ab".[(f 1)]
-        a←1 ⋄ [a + a]
-          warning[split-call] at a + a: in brackets a space separates items, so `+` is an item and isn't called
-            a←1 ⋄ [(a + a)]
-        +/⍤1 1 2
-          warning[operand-takes-argument] at 1 1 2: `1 1 2` is all the operand of `⍤`, so the function is never called
-            +/⍤1⊢1 2
-    "#]],
+            x←1 2 ⋄ ⊢-+/÷≢x
+              warning[train-without-space] at ⊢-+/÷≢x: this is read as `⊢ (- ((+/) (÷ (≢ x))))`, with no train
+                x←1 2 ⋄ ⊢-+/÷≢ x
+            x←1 2 ⋄ ⌈/-⌊/x
+              warning[train-without-space] at ⌈/-⌊/x: this is read as `(⌈/) (- ((⌊/) x))`, with no train
+                x←1 2 ⋄ ⌈/-⌊/ x
+            a←1 ⋄ a +a
+              warning[split-call] at a +a: this is a strand of `a` and `+a`
+                a←1 ⋄ a + a
+            n←2 ⋄ n n n⍴0
+              warning[split-call] at n n n⍴0: this is a strand of `n` and `n⍴0`, since a left argument is one token
+                n←2 ⋄ [n n n]⍴0
+            p←1 ⋄ p p + 10
+              warning[split-call] at p p + 10: this is a strand of `p` and `p + 10`, since a left argument is one token
+                p←1 ⋄ [p p] + 10
+            f←- ⋄ ["k":f 1]
+              warning[split-call] at f 1: in brackets a space separates items, so `f` is an item and isn't called
+                f←- ⋄ ["k":(f 1)]
+            f←- ⋄ "ab".[f 1]
+              error[out-of-range] at .[f 1]: there are more selectors (2) than axes in shape [2]
+                f←- ⋄ "ab".[(f 1)]
+            a←1 ⋄ [a + a]
+              warning[split-call] at a + a: in brackets a space separates items, so `+` is an item and isn't called
+                a←1 ⋄ [(a + a)]
+            +/⍤1 1 2
+              warning[operand-takes-argument] at 1 1 2: `1 1 2` is all the operand of `⍤`, so the function is never called
+                +/⍤1⊢1 2
+        "#]],
     );
 }
 
@@ -222,37 +219,37 @@ fn other_languages_habits_are_translated() {
             "{⍵<0:0\n1}",
         ],
         expect![[r#"
-        v←1 2 ⋄ v[0]+1
-          warning[bracket-index] at [0]: brackets don't index, so this is a strand of `v` and `[0]`
-            v←1 2 ⋄ v.[0]+1
-        m←[1 2⋄3 4] ⋄ +/[0] m
-          warning[bracket-index] at +/[0]: brackets don't choose an axis, so `[0]` is the argument
-            m←[1 2⋄3 4] ⋄ +/⍠[0] m
-        a←1 ⋄ a != 2
-          warning[ascii-operator] at !=: `!=` is two functions, `!` and `=`
-            a←1 ⋄ a ≠ 2
-        a←1 ⋄ a+=1
-          warning[ascii-operator] at +=: `+=` is two functions, `+` and `=`
-            a←1 ⋄ a+←1
-        [1, 2, 3]
-          warning[commas-in-list] at [1, 2, 3]: `,` is a function, so an item that ends with it is one too
-            [1 2 3]
-        6/3
-          error[unsuitable-value] at 6/: `/` needs a function on its left, not a float = 6
-            6÷3
-        2+/1 2 3
-          warning[accidental-seed] at 2+/: the 2 is a seed for the reduction, not the size of a window
-            +/2↕1 2 3
-        {⍺⍺ ⍵}
-          warning[apl-habit] at ⍺⍺: `⍺⍺` is `⍺` twice
-            {⍶ ⍵}
-        ⎕UCS 65
-          error[undefined-name] at UCS: `UCS` is not defined
-            •ucs 65
-        {⍵<0:0⏎1}
-          warning[apl-habit] at :: `:` attaches keys, so this isn't a guard, and the next statement runs
-            {⍵<0?0;⏎1}
-    "#]],
+            v←1 2 ⋄ v[0]+1
+              warning[bracket-index] at [0]: brackets don't index, so this is a strand of `v` and `[0]`
+                v←1 2 ⋄ v.[0]+1
+            m←[1 2⋄3 4] ⋄ +/[0] m
+              warning[bracket-index] at +/[0]: brackets don't choose an axis, so `[0]` is the argument
+                m←[1 2⋄3 4] ⋄ +/⍠[0] m
+            a←1 ⋄ a != 2
+              warning[ascii-operator] at !=: `!=` is two functions, `!` and `=`
+                a←1 ⋄ a ≠ 2
+            a←1 ⋄ a+=1
+              warning[ascii-operator] at +=: `+=` is two functions, `+` and `=`
+                a←1 ⋄ a+←1
+            [1, 2, 3]
+              warning[commas-in-list] at [1, 2, 3]: `,` is a function, so an item that ends with it is one too
+                [1 2 3]
+            6/3
+              error[unsuitable-value] at 6/: `/` needs a function on its left, not this float
+                6÷3
+            2+/1 2 3
+              warning[accidental-seed] at 2+/: the 2 is a seed for the reduction, not the size of a window
+                +/2↕1 2 3
+            {⍺⍺ ⍵}
+              warning[apl-habit] at ⍺⍺: `⍺⍺` is `⍺` twice
+                {⍶ ⍵}
+            ⎕UCS 65
+              error[undefined-name] at UCS: `UCS` is not defined
+                •ucs 65
+            {⍵<0:0⏎1}
+              warning[apl-habit] at :: `:` attaches keys, so this isn't a guard, and the next statement runs
+                {⍵<0?0;⏎1}
+        "#]],
     );
 }
 
