@@ -43,7 +43,7 @@ $t $t $t
 $t $t
       gammaln∂∂ 1
 1.644934067
-      {+/∊erf [⍵ [⍵ 0]]}∂ 0
+      {+/∊(erf [⍵ [⍵ 0]])}∂ 0
 2.256758334
       {⍵ gammainc 1}∂ 2
 UNSUPPORTED ERROR
