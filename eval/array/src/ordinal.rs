@@ -148,14 +148,20 @@ pub(crate) fn extent<T: Ordinal>(cx: &Context, items: &[T]) -> Result<(i64, u64)
     Ok((least, most.abs_diff(least)))
 }
 
+/// A closure made here would be compiled for AVX2, and so not inlined into an iterator's `fold`: hence the plain loops.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn ends<T: Ordinal>(items: &[T]) -> (i64, i64) {
     if T::KIND.is_float() || size_of::<T>() == 8 {
-        let ordinals = items.iter().map(|item| item.ordinal());
-        return ordinals.fold((i64::MAX, i64::MIN), |(least, most), it| (least.min(it), most.max(it)));
+        let (mut least, mut most) = (i64::MAX, i64::MIN);
+        for item in items {
+            (least, most) = (least.min(item.ordinal()), most.max(item.ordinal()));
+        }
+        return (least, most);
     }
     // Comparing in 32 bits fits more of them in a vector.
-    let ordinals = items.iter().map(|item| item.ordinal() as i32);
-    let (least, most) = ordinals.fold((i32::MAX, i32::MIN), |(least, most), it| (least.min(it), most.max(it)));
+    let (mut least, mut most) = (i32::MAX, i32::MIN);
+    for item in items {
+        (least, most) = (least.min(item.ordinal() as i32), most.max(item.ordinal() as i32));
+    }
     (least.into(), most.into())
 }
