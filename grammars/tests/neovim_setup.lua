@@ -1,6 +1,7 @@
 -- Runs the manual's set-up for Neovim, and types at it.
 --
--- Usage: nvim --clean -l neovim_setup.lua FOLDER MANUAL, where FOLDER/vim is the target `vim`, and `burin` is on the path.
+-- Usage: nvim --clean -l neovim_setup.lua FOLDER MANUAL, where FOLDER/vim is the target `vim`, and `burin` is on the
+-- path.
 
 -- A second Neovim takes the keys, since one that is running a script never waits for input.
 local editor = vim.fn.jobstart({ vim.v.progpath, '--clean', '--embed', '--headless', '-n' }, { rpc = true })

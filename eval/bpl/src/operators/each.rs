@@ -63,8 +63,8 @@ impl Interpreter {
         count: usize,
         arguments: impl Fn(usize) -> Result<Arguments>,
     ) -> Result<Vec<Value>> {
-        let (mut results, nothing) = (limits::allocate(count)?, Returned::NOTHING.or_empty(self)?);
-        self.call_repeatedly(f, count, Some(&nothing), arguments(0)?, |result| {
+        let mut results = limits::allocate(count)?;
+        self.call_repeatedly(f, count, true, arguments(0)?, |result| {
             results.push(result);
             (results.len() < count).then(|| arguments(results.len())).transpose()
         })?;

@@ -97,7 +97,7 @@ impl Interpreter {
                 }
             };
             if let Some(first) = next(last) {
-                self.call_repeatedly(f, y.size(), None, first, |total| Ok(next(total)))?;
+                self.call_repeatedly(f, y.size(), false, first, |total| Ok(next(total)))?;
             }
         }
         if frame.rank() == 0 { Ok(results.swap_remove(0)) } else { track::place(&frame, results) }
@@ -199,7 +199,7 @@ impl Interpreter {
                 seed.clone().or_else(|| Some(results[lanes.at(lane, 0)].clone())),
                 results[lanes.at(lane, index)].clone(),
             );
-            self.call_repeatedly(f, y.size(), None, first, |result| {
+            self.call_repeatedly(f, y.size(), false, first, |result| {
                 let slot = &mut results[lanes.at(lane, index)];
                 let own = std::mem::replace(slot, result);
                 let carried = carry(slot, own);

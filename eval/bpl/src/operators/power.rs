@@ -53,7 +53,7 @@ impl Interpreter {
         let (mut left, mut state) = (count - 1, y);
         if left > 0 {
             let first = (x.clone(), std::mem::replace(&mut state, Value::Bool(false)));
-            self.call_repeatedly(f, left as usize, None, first, |new| {
+            self.call_repeatedly(f, left as usize, false, first, |new| {
                 left -= 1;
                 if left > 0 {
                     return Ok(Some((x.clone(), new)));

@@ -11,7 +11,7 @@ pub mod primitives;
 
 use std::rc::Rc;
 
-use burin_array::{Array, Cells, Context, Data, Layout, Numerics, Tracked, Value, limits};
+use burin_array::{Array, Cells, Context, Data, Layout, Numerics, Tracked, Type, Value, limits};
 use burin_eval_core::Result;
 
 use self::positions::Positions;
@@ -186,8 +186,16 @@ pub fn rewrite(target: &mut Value, value: Value, action: &dyn Fn(&mut Value, Val
 }
 
 /// The item at a row-major position, as a program receives it.
-#[inline]
+#[inline(always)]
 pub fn item(value: &Value, at: usize, numerics: &Numerics) -> Value {
+    match value.as_array().map(|array| (array.data(), Type::strong(array.kind()))) {
+        Some((Data::F64(items), of)) => Value::Float(items[at], of),
+        Some((Data::I64(items), of)) => Value::Int(items[at], of),
+        _ => any_item(value, at, numerics),
+    }
+}
+
+fn any_item(value: &Value, at: usize, numerics: &Numerics) -> Value {
     match value {
         Value::Array(array) => array.atom(at, numerics),
         Value::Tracked(tracked) => wrap(tracked.level, item(&tracked.value, at, numerics), tracked.shadow.item(at)),

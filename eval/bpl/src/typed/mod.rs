@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 use burin_array::Value;
 use burin_eval_core::Result;
-use burin_jit::Machine;
+use burin_jit::{MAX_WORDS, Machine};
 use burin_primitives::fuse::Route;
 
 use self::outer::Gathered;
@@ -88,13 +88,13 @@ impl Interpreter {
     }
 
     /// Makes about `count` calls of `f`, in compiled code while it can. `next` takes each result, and gives the
-    /// arguments of the next call if there is one. A call with no result counts as `nothing`, or else is an error.
+    /// arguments of the next call if there is one. A call with no result gives `⍬` if `or_empty`, and else fails.
     #[inline]
     pub(crate) fn call_repeatedly(
         &mut self,
         f: &Value,
         count: usize,
-        nothing: Option<&Value>,
+        or_empty: bool,
         first: Arguments,
         mut next: impl FnMut(Value) -> Result<Option<Arguments>>,
     ) -> Result<()> {
@@ -119,8 +119,8 @@ impl Interpreter {
                     return Ok(());
                 }
             }
-            let result = self.apply(f, arguments.0, arguments.1)?.value.or_else(|| nothing.cloned());
-            pending = next(result.ok_or_else(Returned::missing)?)?;
+            let returned = self.apply(f, arguments.0, arguments.1)?;
+            pending = next(if or_empty { returned.or_empty(self) } else { returned.required() }?)?;
         }
         Ok(())
     }
@@ -176,7 +176,7 @@ impl Interpreter {
 
 impl Runner<'_> {
     /// None if these arguments have other kinds, or if the call fails.
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, arguments: &mut Arguments) -> Option<Returned> {
         let (unit, words) = (self.unit, self.machine.arguments());
         let rest = unit.x.encode(arguments.0.as_ref(), self.arrays, words)?;
@@ -184,19 +184,21 @@ impl Runner<'_> {
         if let (Some(results), Some(returns)) = (self.machine.run(), &unit.returns) {
             return Some(Returned { value: returns.shape.decode(results, self.arrays), shy: returns.shy });
         }
-        let reached = *self.machine.arguments();
-        let (x, y) = (unit.x.decode(&reached, self.arrays), unit.y.decode(&reached[unit.x.words()..], self.arrays)?);
-        self.has_failed = !self.has_moved(arguments, &reached);
-        *arguments = (x, y);
+        self.hand_back(arguments);
         None
     }
 
-    fn has_moved(&self, (x, y): &Arguments, reached: &[u64]) -> bool {
-        let mut words = [0; burin_jit::MAX_WORDS];
-        let rest = self.unit.x.encode(x.as_ref(), self.arrays, &mut words);
-        rest.and_then(|rest| self.unit.y.encode(Some(y), self.arrays, rest));
-        let count = self.unit.x.words() + self.unit.y.words();
-        words[..count] != reached[..count]
+    /// Leaves the arguments that a failed call had reached.
+    #[cold]
+    fn hand_back(&mut self, arguments: &mut Arguments) {
+        let (unit, reached, mut given) = (self.unit, *self.machine.arguments(), [0; MAX_WORDS]);
+        let rest = unit.x.encode(arguments.0.as_ref(), self.arrays, &mut given);
+        rest.and_then(|rest| unit.y.encode(Some(&arguments.1), self.arrays, rest));
+        let count = unit.x.words() + unit.y.words();
+        self.has_failed = given[..count] == reached[..count];
+        if let Some(y) = unit.y.decode(&reached[unit.x.words()..], self.arrays) {
+            *arguments = (unit.x.decode(&reached, self.arrays), y);
+        }
     }
 }
 

@@ -65,31 +65,44 @@ impl Shape {
     }
 
     /// Writes an argument's words, and gives the words after them. None if it has another shape.
-    #[inline]
+    #[inline(always)]
     pub fn encode<'a>(
         self,
         value: Option<&Value>,
         arrays: &[Option<Value>],
         words: &'a mut [u64],
     ) -> Option<&'a mut [u64]> {
-        match (self, value) {
-            (Self::Absent, None) => Some(words),
-            (Self::Atom { kind, weak: Some(weak) }, Some(atom)) if atom.type_of() == (Type { kind, weak }) => {
-                words[0] = word(atom)?;
-                Some(&mut words[1..])
+        let (word, of) = match value {
+            None => return (self == Self::Absent).then_some(words),
+            Some(Value::Array(array)) => return self.encode_array(array, arrays, words),
+            Some(&Value::Float(x, of)) => (x.to_bits(), of),
+            Some(&Value::Int(x, of)) => (x as u64, of),
+            Some(other) => (word(other)?, other.type_of()),
+        };
+        let (first, rest) = words.split_first_mut()?;
+        *first = word;
+        matches!(self, Self::Atom { kind, weak: Some(weak) } if kind == of.kind && weak == of.weak).then_some(rest)
+    }
+
+    fn encode_array<'a>(self, array: &Array, arrays: &[Option<Value>], words: &'a mut [u64]) -> Option<&'a mut [u64]> {
+        match self {
+            Self::Vector { kind, len }
+                if array.kind() == kind && array.shape() == [len] && !array.layout().has_labels() =>
+            {
+                let (own, rest) = words.split_at_mut(len);
+                with_buffer!(array.data(), items => {
+                    for (place, item) in own.iter_mut().zip(items.iter()) {
+                        *place = word(&item.to_value(kind))?;
+                    }
+                });
+                Some(rest)
             }
-            (Self::Vector { len, .. }, Some(vector)) if Self::of(value) == self => {
-                for (word_of, item) in words.iter_mut().zip(vector.items()) {
-                    *word_of = word(&item)?;
-                }
-                Some(&mut words[len..])
-            }
-            (Self::Array(at), Some(Value::Array(array))) => arrays[at].as_ref()?.as_array()?.is(array).then_some(words),
+            Self::Array(at) => arrays[at].as_ref()?.as_array()?.is(array).then_some(words),
             _ => None,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn decode(self, words: &[u64], arrays: &[Option<Value>]) -> Option<Value> {
         match self {
             Self::Atom { kind, weak } => {
