@@ -69,6 +69,25 @@ fn a_typed_name_becomes_its_glyph_except_in_prose() {
 }
 
 #[test]
+fn changes_that_interrupt_the_analysis_cause_no_failure_and_no_false_all_clear() {
+    let mut editor = Editor::start(&[]);
+    let lines: String = (0..300).map(|it| format!("x_{it}←n+⍳{it}\n")).collect();
+    editor.open("a.bpl", &format!("n←1\n{lines}missing"));
+    for version in 2..40 {
+        let (id, method) = (version, "textDocument/documentSymbol");
+        editor.send(json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": editor.document("a.bpl") }));
+        // This gives the request time to start waiting for the analysis.
+        std::thread::sleep(Duration::from_millis(5));
+        editor.change("a.bpl", version, range(0, 2, 99), &version.to_string());
+    }
+    editor.wait_for(|it| {
+        assert!(it["error"].is_null() || it["error"]["code"] == -32801, "{it}");
+        assert_ne!(it["params"]["diagnostics"], json!([]));
+        it["params"]["version"] == 39
+    });
+}
+
+#[test]
 fn a_string_gets_a_token_on_each_of_its_lines() {
     let mut editor = Editor::start(&[]);
     editor.open("a.bpl", " \"a\r\n\r\n𝕩\"1");

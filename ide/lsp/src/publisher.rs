@@ -64,7 +64,7 @@ fn check(shared: &Shared, document: &Document) -> Option<Vec<Diagnostic>> {
     }
     match catch_unwind(AssertUnwindSafe(|| document.language().diagnostics(&project.db, document.file).to_vec())) {
         Ok(diagnostics) => Some(diagnostics),
-        Err(payload) if matches!(payload.downcast_ref(), Some(Cancelled::PendingWrite)) => None,
+        Err(payload) if payload.is::<Cancelled>() => None,
         // The panic has been reported on standard error. Old diagnostics would point at the wrong text.
         Err(_) => Some(Vec::new()),
     }

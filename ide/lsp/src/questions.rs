@@ -32,10 +32,10 @@ impl Questions {
             let (project, question) = (self.shared.snapshot(), question.clone());
             let _guard = CancelOnDrop(project.db.cancellation_token());
             let work = async move { Cancelled::catch(AssertUnwindSafe(move || question(&project))) };
-            match self.threads.spawn_with_handle(work).map_err(|_| Error::internal_error())?.await {
-                Ok(answer) => return Ok(answer),
-                Err(Cancelled::PendingWrite) => {}
-                Err(_) => return Err(Error::internal_error()),
+            // A question that was waiting for another thread's work sees that thread's cancellation as a panic. So
+            // every kind is tried again, and a real panic then happens here.
+            if let Ok(answer) = self.threads.spawn_with_handle(work).map_err(|_| Error::internal_error())?.await {
+                return Ok(answer);
             }
         }
     }

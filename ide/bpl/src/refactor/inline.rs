@@ -12,11 +12,14 @@ use crate::navigation::{Family, occurrence_at};
 use crate::rename::{quotations, with_colon};
 use crate::tree::Tree;
 
+/// Each use is bound again, and an editor asks for actions whenever the cursor rests.
+const MOST_USES: usize = 200;
+
 pub fn inline(cx: &Context, offset: TextSize) -> Option<Refactoring> {
     let symbol = &occurrence_at(cx.db, cx.at(offset)).filter(|it| it.symbol.file == cx.file)?.symbol;
     let all = occurrences(cx.db, cx.file).iter().filter(|it| it.symbol == *symbol);
     let (uses, writes): (Vec<_>, Vec<_>) = all.partition(|it| it.access == Access::Read);
-    let [write] = writes[..] else { return None };
+    let (&[write], ..=MOST_USES) = (&writes[..], uses.len()) else { return None };
     let home = cx.tree(write.range.start()).filter(|it| cx.is_statement(it))?;
     let (_, _, value) = home.definition().filter(|(_, range, _)| *range == write.range)?;
     let inlining = Inlining { cx, home, value };
