@@ -178,15 +178,20 @@ async function main(): Promise<void> {
   const server = spawn("code-server", [...data, ...flags, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
     env,
     stdio: ["ignore", "pipe", "ignore"],
+    detached: true,
   });
+  const closed = once(server, "close");
+  // The server is several processes, which `detached` puts in a group of their own.
+  const stop = () => server.pid !== undefined && process.kill(-server.pid, "SIGKILL");
+  process.once("SIGINT", stop).once("SIGTERM", stop);
   try {
     const url = await address(server.stdout);
     server.stdout.resume();
     await browse(url);
     console.log("The extension works in VS Code");
   } finally {
-    server.kill();
-    await once(server, "exit");
+    stop();
+    await closed;
     cpSync(path.join(home, "data/logs"), path.join(ROOT, "out/logs"), { recursive: true });
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   }
