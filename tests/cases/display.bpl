@@ -194,3 +194,10 @@ VALUE ERROR
       ¯2⍕0.125 ¯425 ⋄ 0⍕¯1r3 5r2
 1.3ₑ¯1 ¯4.3ₑ2
 0 3
+
+⍝ Format marks floats in the same way under any settings
+      _←•prefs ["float":32]
+      ⍕0.5 1
+[0.5 1]ₛ
+      ⍕[0.5 1]ₚ
+0.5 1

@@ -2,7 +2,7 @@
 
 mod fields;
 
-use burin_array::{Array, Context, Kind, Layout, Value, limits};
+use burin_array::{Array, Context, Kind, Layout, Numerics, Value, limits};
 use burin_eval_core::{Result, bail};
 
 use crate::Fixed;
@@ -10,6 +10,8 @@ use crate::display::grid::{Align, Block, Measure, spaced};
 use crate::display::{Marks, Printer, Style, has_keys, is_nested, is_number};
 
 pub fn call(cx: &Context, x: Option<Value>, y: Value) -> Result<Value> {
+    // The text doesn't depend on the settings: the floats that go unmarked are always those of 64 bits.
+    let cx = &Context { numerics: Numerics { float: Some(Kind::F64), ..cx.numerics }, ..cx.clone() };
     let mut printer = Printer::new(cx, &Style::COMPLETE);
     match x {
         Some(x) if x.size() > 0 => return fields::format(cx, &x, &y),
