@@ -178,7 +178,7 @@ impl<'a> Walk<'a> {
     }
 
     fn follow(&mut self, Placed { offset, summary, is_broken }: &Placed) {
-        let reads = if summary.is_definition() { &[][..] } else { &summary.reads };
+        let reads = if summary.is_definition { &[][..] } else { &summary.reads };
         let written = summary.assigns.iter().map(|it| &it.0).chain(&summary.updates);
         let inputs = Inputs {
             volatile: written.clone().filter(|name| self.volatile.contains(name)).cloned().collect(),

@@ -1,15 +1,17 @@
 //! The cached queries. None of their keys holds an offset, so an edit redoes only the statements that it affects.
 //!
-//! - [`line`] parses and lowers one logical line, by its text.
+//! - [`passage`] parses and lowers a few dozen logical lines, by their text.
 //! - [`run`] and [`dfns`] infer one statement, by its text and the facts of the names that it can reach.
 //! - [`outline`] puts a file's lines together, and [`loaded`] resolves its `•load`s.
 
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
 use burin_analysis_core::{Db, Diagnostic, File};
 use burin_syntax_bpl::Options;
-use burin_syntax_core::TextSize;
+use burin_syntax_core::{TextRange, TextSize};
+use rustc_hash::FxBuildHasher;
 
 use super::summary::Summary;
 use crate::infer::{self, Inferred, Inputs};
@@ -39,19 +41,33 @@ pub(super) fn outline(db: &dyn Db, file: File) -> Outline {
 
 pub(super) fn outline_of(db: &dyn Db, text: &str, options: Options) -> Outline {
     let mut outline = Outline { options, ..Outline::default() };
-    for range in burin_syntax_bpl::logical_lines(text, options).into_iter().filter(|range| !range.is_empty()) {
-        let start = range.start();
-        let own = line(db, Line::new(db, &text[range], options.hanzi, start == TextSize::new(0)));
-        outline.statements.extend(own.statements.iter().map(|it| Placed { offset: it.offset + start, ..it.clone() }));
-        outline.errors.extend(own.errors.iter().map(|error| error.clone().shifted(start)));
+    let lines = burin_syntax_bpl::logical_lines(text, options);
+    // A line's own text decides whether it ends a passage, so an edit leaves the other passages as they were.
+    let ends_passage = |line: &TextRange| FxBuildHasher.hash_one(&text[*line]) % PASSAGE_LINES == 1;
+    for lines in lines.split_inclusive(ends_passage).flat_map(|lines| lines.chunks(8 * PASSAGE_LINES as usize)) {
+        let whole = lines[0].cover(lines[lines.len() - 1]);
+        let (start, lines) = (whole.start(), lines.iter().map(|&line| line - whole.start()).collect::<Vec<_>>());
+        outline.append(passage(db, Passage::new(db, &text[whole], lines, options.hanzi, start == 0.into())), start);
     }
     outline
 }
 
+impl Outline {
+    fn append(&mut self, more: &Self, start: TextSize) {
+        self.statements.extend(more.statements.iter().map(|it| Placed { offset: it.offset + start, ..it.clone() }));
+        self.errors.extend(more.errors.iter().map(|error| error.clone().shifted(start)));
+    }
+}
+
+/// The usual number of lines in a passage. Looking up each line alone costs more than parsing its neighbours again.
+const PASSAGE_LINES: u64 = 32;
+
 #[salsa::interned]
-struct Line<'db> {
+struct Passage<'db> {
     #[returns(deref)]
     text: String,
+    #[returns(deref)]
+    lines: Vec<TextRange>,
     #[returns(copy)]
     hanzi: bool,
     #[returns(copy)]
@@ -59,8 +75,16 @@ struct Line<'db> {
 }
 
 #[salsa::tracked(returns(ref))]
-fn line<'db>(db: &'db dyn Db, line: Line<'db>) -> Outline {
-    let (text, options) = (line.text(db), Options { hanzi: line.hanzi(db), file: line.is_first(db) });
+fn passage<'db>(db: &'db dyn Db, passage: Passage<'db>) -> Outline {
+    let mut outline = Outline::default();
+    for &range in passage.lines(db).iter().filter(|range| !range.is_empty()) {
+        let options = Options { hanzi: passage.hanzi(db), file: passage.is_first(db) && range.start() == 0.into() };
+        outline.append(&line(&passage.text(db)[range], options), range.start());
+    }
+    outline
+}
+
+fn line(text: &str, options: Options) -> Outline {
     let program = crate::lower(text, options);
     let is_broken = !program.errors.is_empty();
     let placed = |it: crate::hir::TopLevel| Placed {

@@ -31,6 +31,8 @@ pub(crate) struct Summary {
     pub quoted: Vec<Name>,
     /// The paths that it loads, where they are written as literals.
     pub loads: Vec<(Name, TextRange)>,
+    /// Whether it only names a dfn, and so gives the same facts whatever other names hold.
+    pub is_definition: bool,
     pub has_dfns: bool,
     /// Whether it has `⍎`, or anything else that can change names unseen.
     pub executes: bool,
@@ -71,6 +73,7 @@ impl Summary {
             updates_later,
             quoted,
             loads,
+            is_definition: is_definition(&expression),
             has_dfns,
             executes,
             sets_numerics,
@@ -95,13 +98,6 @@ impl Summary {
         summary.reads.sort();
         summary.reads.dedup();
         summary
-    }
-
-    /// Whether it only names a dfn, and so gives the same facts whatever other names hold.
-    pub fn is_definition(&self) -> bool {
-        let value = self.expression.assignment.as_ref().and_then(|it| it.value.as_ref()?.term()?.bare());
-        let mut terms = self.expression.runs.iter().flat_map(|run| &run.terms);
-        matches!(value, Some(Primary::Dfn(_))) && terms.next().and_then(Term::name).is_some() && terms.next().is_none()
     }
 
     pub fn len(&self) -> TextSize {
@@ -171,4 +167,10 @@ impl Summary {
             _ => {}
         }
     }
+}
+
+fn is_definition(statement: &Expression) -> bool {
+    let value = statement.assignment.as_ref().and_then(|it| it.value.as_ref()?.term()?.bare());
+    let mut terms = statement.runs.iter().flat_map(|run| &run.terms);
+    matches!(value, Some(Primary::Dfn(_))) && terms.next().and_then(Term::name).is_some() && terms.next().is_none()
 }
