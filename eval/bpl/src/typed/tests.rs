@@ -1,4 +1,6 @@
 //! Random dfns give the same results, writes, output and errors whether they are compiled or interpreted.
+//!
+//! They use no function such as sine, whose last bit may differ between a vector kernel and a call on an atom.
 
 use burin_eval_core::{Capture, Interrupt, STACK_SIZE, Setup};
 use burin_primitives::fuse::{Fuser, Route};
@@ -58,7 +60,7 @@ fn run(route: Route, inputs: &[String]) -> (Vec<String>, bool) {
     interpreter.style.precision = None;
     for input in inputs {
         let outcome = interpreter.run("<test>", input, true);
-        shown.extend(host.take().into_iter().map(|output| output.text.replace("¯0 ", "0 ")));
+        shown.extend(host.take().into_iter().map(|output| output.text));
         shown.push(match outcome {
             Ok(value) => format!("{:?}", value.map(|it| it.type_of())),
             Err(error) => format!("{error} at {:?}", error.sites.iter().map(|it| &it.range).collect::<Vec<_>>()),
@@ -128,8 +130,8 @@ impl Generator {
         };
         let y = self.term(less, names);
         match self.0.u8(..16) {
-            0..=6 => format!("({}){}{y}", self.term(less, names), self.pick("+ + - - × × ÷ ÷ | | ⌊ ⌈ * ÷ₓ ⊣ -⍨")),
-            7..=9 => format!("{}({y})", self.pick("- ÷ | ⌊ ⌈ √ ≥ ≤ ⊼ ⊽ × half 1○ (+/,↢1)")),
+            0..=6 => format!("({}){}{y}", self.term(less, names), self.pick("+ + - - × × ÷ ÷ | | ⌊ ⌈ π ÷ₓ ⊣ -⍨")),
+            7..=9 => format!("{}({y})", self.pick("- ÷ | ⌊ ⌈ √ ≥ ≤ ⊼ ⊽ × half π (+/,↢1)")),
             10 => self.test(less, names),
             11 => format!("~({}){}{}", self.test(less, names), self.pick("∧ ∨"), self.test(0, names)),
             12 => format!("{}.[({y})]", self.pick("floats whole kept [5;6;7]")),
