@@ -49,7 +49,8 @@ export class Server {
     const client = await this.running();
     if (!client) return [];
     const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
-    return client.protocol2CodeConverter.asRanges((await client.sendRequest<Range[] | null>("burin/runs", place)) ?? []);
+    const runs = await client.sendRequest<Range[] | null>("burin/runs", place);
+    return client.protocol2CodeConverter.asRanges(runs ?? []);
   }
 
   private async running(): Promise<LanguageClient | undefined> {

@@ -45,7 +45,8 @@ export function expandTypedNames(server: Server): vscode.Disposable {
       const { line, character } = text.positionAt(key.offset);
       if (!LETTER.test(text.lineAt(line).text.charAt(character - 1))) return;
 
-      const after = key.text === "\n" ? new vscode.Position(line + 1, 0) : text.positionAt(key.offset + key.text.length);
+      const after =
+        key.text === "\n" ? new vscode.Position(line + 1, 0) : text.positionAt(key.offset + key.text.length);
       const edit = await server.expansion(text, after, key.text).catch(() => undefined);
       if (text.version !== version) continue;
       if (!edit || !keys.some((prefix) => prefix.offset === text.offsetAt(edit.range.start))) return;
