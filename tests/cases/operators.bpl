@@ -288,3 +288,13 @@ a 11 21
 b 12 22
       1 2 3-⍤1⊢[1 2⋄3 4]
 LENGTH ERROR
+
+⍝ Reducing by catenate
+      ,/"ab" 'c' "" "de"
+abcde
+      ,/[1ₓ 2.5 'a']
+1ₓ 2.5 'a'
+      ⍪/[[1 2⋄3 4] [5 6]]
+1 2
+3 4
+5 6

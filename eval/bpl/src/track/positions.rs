@@ -13,7 +13,7 @@ use crate::write::fit;
 pub const WHOLE: i64 = 1;
 
 /// The most arrays inside one tracked value. Shared items can make a small value stand for far more.
-const MAX_ARRAYS: usize = 1 << 24;
+const MAX_ARRAYS: usize = 1 << 22;
 
 pub struct Positions {
     /// For each array, the number of its first item and its own number, in increasing order of the first.
