@@ -78,9 +78,7 @@ fn unite(left: &Keys, right: &Keys) -> Result<(Keys, Vec<Option<usize>>), Disagr
     if left_unkeyed != right_unkeyed {
         return Err(Disagreement::Unkeyed(left_unkeyed, right_unkeyed));
     }
-    let mut unkeyed = (0..right.len()).filter(|&at| right.get(at).is_none());
-    let mut from_right: Vec<_> =
-        left.iter().map(|key| key.map_or_else(|| unkeyed.next(), |key| right.position(key))).collect();
+    let mut from_right: Vec<_> = left.positions_in(right).collect();
     let mut keys = left.clone();
     for (at, key) in right.iter().enumerate() {
         if key.is_some_and(|key| left.position(key).is_none()) && keys.push(key.cloned()).is_ok() {

@@ -59,6 +59,12 @@ impl Keys {
         self.0.positions.get(key).copied()
     }
 
+    /// For each of these positions, the position of `other` that has its key. Positions without keys pair in order.
+    pub fn positions_in<'a>(&'a self, other: &'a Self) -> impl ExactSizeIterator<Item = Option<usize>> + 'a {
+        let mut unkeyed = (0..other.len()).filter(|&at| other.get(at).is_none());
+        self.iter().map(move |key| key.map_or_else(|| unkeyed.next(), |key| other.position(key)))
+    }
+
     pub fn get(&self, position: usize) -> Option<&Label> {
         self.0.keys.get(position)?.as_ref()
     }

@@ -97,12 +97,11 @@ pub fn fit(selection: &Layout, value: Value) -> Result<Value> {
 
 /// The position in `held` of each key of `wanted`. Positions without keys pair in order.
 fn align(wanted: &Keys, held: &Keys) -> Result<Vec<usize>> {
-    let mut unkeyed = (0..held.len()).filter(|&at| held.get(at).is_none());
-    let find = |key: Option<&Label>| match key {
-        Some(key) => held.position(key).ok_or_else(|| error!(Index, "the value has no key \"{key}\" to write")),
-        None => unkeyed.next().ok_or_else(|| error!(Length, "the value has too few items without keys")),
+    let missing = |key: Option<&Label>| match key {
+        Some(key) => error!(Index, "the value has no key \"{key}\" to write"),
+        None => error!(Length, "the value has too few items without keys"),
     };
-    wanted.iter().map(find).collect()
+    wanted.positions_in(held).zip(wanted.iter()).map(|(at, key)| at.ok_or_else(|| missing(key))).collect()
 }
 
 /// The keys that a level names but the array lacks, each with its axis.

@@ -87,11 +87,7 @@ fn contract(left: &Axis, right: &Axis) -> Result<Vec<(usize, usize)>> {
 }
 
 fn pair_keys(ours: &Keys, theirs: &Keys) -> Option<Vec<(usize, usize)>> {
-    let mut unkeyed = (0..theirs.len()).filter(|&at| theirs.get(at).is_none());
-    let pairs = ours
-        .iter()
-        .enumerate()
-        .map(|(at, key)| Some((at, key.map_or_else(|| unkeyed.next(), |key| theirs.position(key))?)));
+    let pairs = ours.positions_in(theirs).enumerate().map(|(at, other)| Some((at, other?)));
     pairs.collect::<Option<_>>().filter(|_| ours.len() == theirs.len())
 }
 

@@ -141,9 +141,7 @@ fn stack(cx: &Context, columns: &[Value], layout: Layout) -> Result<Value> {
 /// Puts an axis of a value in the order of another axis, if both have keys.
 fn align(cx: &Context, value: &Value, axis: usize, with: &Axis) -> Result<Value> {
     let (Some(own), Some(wanted)) = (value.layout().keys(axis), &with.keys) else { return Ok(value.clone()) };
-    let mut unkeyed = (0..own.len()).filter(|&at| own.get(at).is_none());
-    let order = wanted.iter().map(|key| key.map_or_else(|| unkeyed.next(), |key| own.position(key)));
-    match order.collect::<Option<Vec<_>>>().filter(|order| order.len() == own.len()) {
+    match wanted.positions_in(own).collect::<Option<Vec<_>>>().filter(|order| order.len() == own.len()) {
         Some(order) => Ok(value.to_array()?.along(cx, axis, Positions::Listed(order.into()), None)?.into()),
         None => bail!(Length, "the axes that pair here need the same keys"),
     }

@@ -1,6 +1,6 @@
 //! Joining arrays along an axis.
 
-use burin_array::{Array, Axis, Context, Keys, Layout, Value, join, limits, repeated_key};
+use burin_array::{Array, Axis, Context, Keys, Label, Layout, Value, join, limits, repeated_key};
 use burin_eval_core::{Result, bail, error};
 
 use crate::axes::Along;
@@ -85,11 +85,11 @@ fn lifted(own: &Value, other: &Value, axis: usize, rank: usize) -> Result<Vec<Ax
 
 /// For each of our positions, theirs with the same key. Positions without keys pair in order.
 fn aligned(ours: &Keys, theirs: &Keys) -> Result<Vec<usize>> {
-    let mut unkeyed = (0..theirs.len()).filter(|&at| theirs.get(at).is_none());
-    limits::try_collect(ours.iter().map(|key| match key {
-        Some(key) => theirs.position(key).ok_or_else(|| error!(Length, "only one argument has the key \"{key}\"")),
-        None => unkeyed.next().ok_or_else(|| error!(Length, "the arguments have different keys")),
-    }))
+    let missing = |key: Option<&Label>| match key {
+        Some(key) => error!(Length, "only one argument has the key \"{key}\""),
+        None => error!(Length, "the arguments have different keys"),
+    };
+    limits::try_collect(ours.positions_in(theirs).zip(ours.iter()).map(|(at, key)| at.ok_or_else(|| missing(key))))
 }
 
 fn joined_keys((own, own_len): (Option<&Keys>, usize), added: &Axis) -> Result<Option<Keys>> {
