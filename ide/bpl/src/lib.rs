@@ -9,6 +9,7 @@ mod hover;
 mod meaning;
 mod navigation;
 mod outline;
+mod reading;
 mod refactor;
 mod rename;
 mod selection;
@@ -53,6 +54,14 @@ impl Language for Bpl {
 
     fn runs(&self, db: &Database, at: FilePosition) -> Vec<TextRange> {
         selection::runs(db, at).unwrap_or_default()
+    }
+
+    fn glyph_names(&self, db: &Database, at: FileRange) -> Vec<GlyphName> {
+        reading::glyph_names(db, at)
+    }
+
+    fn tree(&self, db: &Database, at: FilePosition) -> Option<Node> {
+        reading::tree(db, at)
     }
 
     fn hover(&self, db: &Database, at: FilePosition, keyboard: &Settings) -> Option<Hover> {

@@ -57,6 +57,29 @@ pub enum HintKind {
     Grouping,
 }
 
+/// What a glyph is called where it stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GlyphName {
+    pub range: TextRange,
+    /// For the valence used, such as `index of`. Where the code doesn't decide that, both: `indices / index of`.
+    pub name: String,
+}
+
+/// A part of a statement. Its children run before it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Node {
+    /// The code of what it does, or of what it is if it has no children. Empty if no code says so, as for a train.
+    pub label: String,
+    /// The same in words.
+    pub name: Option<String>,
+    pub role: Role,
+    /// All the text that it comes from.
+    pub range: TextRange,
+    pub shape: Option<String>,
+    /// From left to right.
+    pub children: Vec<Node>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hover {
     pub range: TextRange,

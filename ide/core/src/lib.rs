@@ -42,6 +42,16 @@ pub trait Language: Sync {
     /// The parts into which spaces group the statement at a position, if there are several.
     fn runs(&self, db: &Database, at: FilePosition) -> Vec<TextRange>;
 
+    /// The name of each glyph in a range, in order.
+    fn glyph_names(&self, _db: &Database, _at: FileRange) -> Vec<GlyphName> {
+        Vec::new()
+    }
+
+    /// The statement at a position, as the tree that it runs as.
+    fn tree(&self, _db: &Database, _at: FilePosition) -> Option<Node> {
+        None
+    }
+
     fn hover(&self, db: &Database, at: FilePosition, keyboard: &Settings) -> Option<Hover>;
 
     fn definitions(&self, db: &Database, at: FilePosition) -> Vec<FileRange>;

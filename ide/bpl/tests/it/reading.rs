@@ -182,3 +182,39 @@ fn no_position_in_unfinished_code_causes_a_panic() {
         }
     }
 }
+
+#[track_caller]
+fn check_names(text: &str, expected: &str) {
+    let it = Fixture::new(text);
+    let names = Bpl.glyph_names(&it.db, FileRange { file: it.at.file, range: TextRange::up_to(TextSize::of(text)) });
+    let shown: Vec<_> = names.iter().map(|name| format!("{} {}", &text[name.range], name.name)).collect();
+    assert_eq!(shown.join(", "), expected);
+}
+
+#[test]
+fn a_glyph_is_named_for_the_valence_used() {
+    check_names("v←(⍳3)⍳-2", "← assign, ⍳ indices, ⍳ index of, - negate");
+    check_names("+/÷≢ 2 4 9", "+ add, / reduce, ÷ divide, ≢ tally");
+    check_names("f←⍳ ⍝ ⍴\n{⍵³}\"+\"", "← assign, ⍳ indices / index of, ⍵ right argument, ³ power");
+}
+
+#[track_caller]
+fn check_tree(marked: &str, expected: &str) {
+    fn written(node: &burin_ide_core::Node) -> String {
+        let label = if node.label.is_empty() { node.name.clone().unwrap() } else { node.label.clone() };
+        let children: Vec<_> = node.children.iter().map(written).collect();
+        if children.is_empty() { label } else { format!("{label}‹{}›", children.join(", ")) }
+    }
+    let it = Fixture::new(marked);
+    assert_eq!(written(&Bpl.tree(&it.db, it.at).unwrap()), expected);
+}
+
+#[test]
+fn a_statement_is_the_tree_that_runs() {
+    check_tree("x←2×3 + 4", "x←‹+‹×‹2, 3›, 4››");
+    check_tree("2×3 +4", "list‹×‹2, 3›, +‹4››");
+    check_tree("+/÷≢ 2 4 9", "call‹fork‹+/, ÷, ≢›, 2 4 9›");
+    check_tree("+/÷≢2 4 9", "+/‹÷‹≢‹2 4 9›››");
+    check_tree("(2×)¨(⍳3)²", "call‹¨‹bind‹2, ×››, ²‹⍳‹3›››");
+    check_tree("f←{1+‸⍵}", "+‹1, ⍵›");
+}
