@@ -148,8 +148,13 @@ pub fn interrupt_or_exit() -> Interrupt {
     on_interrupt(|flag| {
         thread::sleep(PATIENCE);
         if let Err(error) = flag.check() {
-            fail(&error.report());
-            process::exit(1);
+            abandon(&error);
         }
     })
+}
+
+/// Ends the process, for code that won't stop.
+pub fn abandon(error: &burin_eval_core::Error) {
+    fail(&error.report());
+    process::exit(1);
 }

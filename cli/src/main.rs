@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use std::thread;
 
 use burin_array::reserve::WithReserve;
-use burin_eval_core::{STACK_SIZE, worker};
+use burin_eval_core::{STACK_SIZE, Sandbox, Session, Setup, worker};
 use burin_languages::Hosted;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -42,6 +42,9 @@ struct Arguments {
     /// The language, where no file extension gives it
     #[arg(long, global = true, value_name = "NAME")]
     lang: Option<String>,
+    /// Deny files, the network and the environment, and limit time, memory and output
+    #[arg(long, global = true)]
+    sandbox: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -78,18 +81,19 @@ fn main() -> ExitCode {
 
 fn dispatch(arguments: Arguments) -> ExitCode {
     let lang = arguments.lang.as_deref();
+    let sandbox = arguments.sandbox.then_some(Sandbox { on_overrun: console::abandon, ..Sandbox::default() });
     match arguments.command {
-        Some(Command::Run(arguments)) => run::main(lang, &arguments),
+        Some(Command::Run(arguments)) => run::main(lang, sandbox, &arguments),
         Some(Command::Check(arguments)) => check::main(lang, &arguments),
         Some(Command::Explain(arguments)) => check::explain(lang, &arguments),
         Some(Command::Fmt(arguments)) => fmt::main(lang, &arguments),
         Some(Command::Lsp(_)) => lsp::main(lang),
         Some(Command::Generate(arguments)) => generate::main(&arguments),
-        None if arguments.worker => serve(language(lang, None)),
+        None if arguments.worker => serve(language(lang, None), sandbox),
         None => match (arguments.expression.split_first(), arguments.program.split_first()) {
-            (Some((code, args)), _) => run::expression(language(lang, None), code, args),
-            (None, Some((file, args))) => run::file(lang, file, args),
-            (None, None) => repl::main(language(lang, None)),
+            (Some((code, args)), _) => run::expression(language(lang, None), sandbox, code, args),
+            (None, Some((file, args))) => run::file(lang, sandbox, file, args),
+            (None, None) => repl::main(language(lang, None), sandbox),
         },
     }
 }
@@ -100,9 +104,16 @@ fn language(name: Option<&str>, file: Option<&Path>) -> &'static Hosted {
         .unwrap_or_else(|message| Arguments::command().error(ErrorKind::InvalidValue, message).exit())
 }
 
-fn serve(language: &Hosted) -> ExitCode {
+fn start(language: &Hosted, sandbox: Option<Sandbox>, setup: Setup) -> Box<dyn Session> {
+    match sandbox {
+        Some(sandbox) => sandbox.start(language.start, setup),
+        None => (language.start)(setup),
+    }
+}
+
+fn serve(language: &Hosted, sandbox: Option<Sandbox>) -> ExitCode {
     let (input, output) = (BufReader::new(io::stdin()), BufWriter::new(io::stdout()));
-    match worker::serve(language.start, input, output, console::warn) {
+    match worker::serve(|setup| start(language, sandbox, setup), input, output, console::warn) {
         Ok(()) => ExitCode::SUCCESS,
         Err(fault) => console::fail(&format!("burin: a reply couldn't be written: {fault}")),
     }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;
 
-use burin_eval_core::{Setup, decode};
+use burin_eval_core::{Sandbox, Setup, decode};
 use burin_languages::Hosted;
 
 use crate::console::{self, Console, Input};
@@ -16,15 +16,15 @@ pub struct Arguments {
     program: Vec<String>,
 }
 
-pub fn main(lang: Option<&str>, arguments: &Arguments) -> ExitCode {
-    file(lang, &arguments.program[0], &arguments.program[1..])
+pub fn main(lang: Option<&str>, sandbox: Option<Sandbox>, arguments: &Arguments) -> ExitCode {
+    file(lang, sandbox, &arguments.program[0], &arguments.program[1..])
 }
 
-pub fn expression(language: &Hosted, code: &str, args: &[String]) -> ExitCode {
-    run(language, "<expression>", code, Console::new(Input::Stream, args))
+pub fn expression(language: &Hosted, sandbox: Option<Sandbox>, code: &str, args: &[String]) -> ExitCode {
+    run(language, sandbox, "<expression>", code, Console::new(Input::Stream, args))
 }
 
-pub fn file(lang: Option<&str>, path: &str, args: &[String]) -> ExitCode {
+pub fn file(lang: Option<&str>, sandbox: Option<Sandbox>, path: &str, args: &[String]) -> ExitCode {
     let language = crate::language(lang, Some(Path::new(path)));
     let (name, input, bytes) = if path == "-" {
         let mut bytes = Vec::new();
@@ -33,13 +33,13 @@ pub fn file(lang: Option<&str>, path: &str, args: &[String]) -> ExitCode {
         (path, Input::Stream, std::fs::read(path))
     };
     match decode(name, bytes) {
-        Ok(text) => run(language, name, &text, Console::new(input, args)),
+        Ok(text) => run(language, sandbox, name, &text, Console::new(input, args)),
         Err(error) => console::fail(&error.report()),
     }
 }
 
-fn run(language: &Hosted, name: &str, text: &str, console: Console) -> ExitCode {
-    let mut session = (language.start)(Setup::new(console, console::interrupt_or_exit()));
+fn run(language: &Hosted, sandbox: Option<Sandbox>, name: &str, text: &str, console: Console) -> ExitCode {
+    let mut session = crate::start(language, sandbox, Setup::new(console, console::interrupt_or_exit()));
     let outcome = session.run(name, text);
     // The process is about to end, so freeing each array would only cost time.
     std::mem::forget(session);

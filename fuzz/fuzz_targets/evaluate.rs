@@ -12,8 +12,9 @@ fuzz_target!(|data: &[u8]| {
         let interrupt = Interrupt::default();
         watch(&interrupt);
         let interactive = data.len() % 4 == 0;
-        let setup = Setup { sealed: true, interactive, ..Setup::new(Capture::default(), interrupt) };
+        let setup = Setup { interactive, ..Setup::new(Capture::default(), interrupt) };
         let mut session = burin_eval_bpl::start(setup);
+        session.seal();
         for line in text.lines() {
             if let Err(error) = session.run("<input>", line) {
                 assert!(error.report().starts_with(error.kind.name()));

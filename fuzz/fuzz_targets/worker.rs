@@ -14,7 +14,9 @@ fuzz_target!(|data: &[u8]| {
     supervise(|watch| {
         let start = |setup: Setup| {
             watch(&setup.interrupt);
-            burin_eval_bpl::start(Setup { sealed: true, ..setup })
+            let mut session = burin_eval_bpl::start(setup);
+            session.seal();
+            session
         };
         worker::serve(start, Cursor::new(data.to_vec()), &mut output, |_| ()).expect("a vector takes any output");
     });

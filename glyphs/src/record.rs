@@ -141,7 +141,7 @@ impl Category {
 pub enum Effect {
     /// Draws random numbers.
     Random,
-    /// Reads files, the network, the clock or standard input.
+    /// Reads files, the network, the clock, the environment or standard input.
     Input,
     /// Prints, or changes files or anything else outside the session.
     Output,

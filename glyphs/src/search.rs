@@ -1,11 +1,18 @@
 //! Finds records by their spellings, names and stand-ins.
 
 use crate::record::typed;
-use crate::{Category, Character, Language, MANIFEST, Manifest, Meaning};
+use crate::{Category, Character, Effect, Language, MANIFEST, Manifest, Meaning};
 
 impl Manifest {
     pub fn character(&self, glyph: char) -> Option<&'static Character> {
         self.characters.iter().find(|it| it.glyph == glyph)
+    }
+}
+
+impl Meaning {
+    /// Whether a call may use files, the network, the clock or the environment.
+    pub fn reaches_outside(&self) -> bool {
+        self.effects.iter().any(|effect| matches!(effect, Effect::Input | Effect::Output))
     }
 }
 

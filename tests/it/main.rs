@@ -8,7 +8,7 @@ mod formatting;
 mod layers;
 mod manifest;
 mod refactorings;
-mod sealed;
+mod sandbox;
 mod server;
 mod support;
 mod tidy;

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use burin_eval_core::{Result, Session, Setup, bail, decode, error};
+use burin_eval_core::{ErrorKind, Result, Sandbox, Session, Setup, bail, decode, error};
 use burin_keyboards::{InputMethod, Settings};
 use burin_languages::Hosted;
 use reedline::{
@@ -27,15 +27,18 @@ const CONTINUATION: &str = "    · ";
 const MENU: &str = "completions";
 const HISTORY_ENTRIES: usize = 10_000;
 
-pub fn main(language: &'static Hosted) -> ExitCode {
-    let outcome =
-        if io::stdin().is_terminal() && io::stdout().is_terminal() { typed(language) } else { piped(language) };
+pub fn main(language: &'static Hosted, sandbox: Option<Sandbox>) -> ExitCode {
+    let outcome = if io::stdin().is_terminal() && io::stdout().is_terminal() {
+        typed(language, sandbox)
+    } else {
+        piped(language, sandbox)
+    };
     outcome.unwrap_or_else(|error| console::fail(&error.report()))
 }
 
-fn piped(language: &Hosted) -> Result<ExitCode> {
+fn piped(language: &Hosted, sandbox: Option<Sandbox>) -> Result<ExitCode> {
     let interrupt = console::interrupt_or_exit();
-    let mut session = (language.start)(Setup::new(Console::new(Input::Taken, &[]), interrupt.clone()));
+    let mut session = crate::start(language, sandbox, Setup::new(Console::new(Input::Taken, &[]), interrupt.clone()));
     let mut status = ExitCode::SUCCESS;
     while let Some(mut input) = console::read_line()? {
         while str::from_utf8(&input).is_ok_and(session.needs_more_lines())
@@ -44,7 +47,7 @@ fn piped(language: &Hosted) -> Result<ExitCode> {
             input.extend(line);
         }
         match decode("this input", Ok(input)).and_then(|text| session.run(SOURCE_NAME, &text)) {
-            Err(error) if error.kind.is_cancellation() => return Err(error),
+            Err(error) if error.kind == ErrorKind::Interrupt => return Err(error),
             Err(error) => {
                 interrupt.clear();
                 status = console::fail(&error.report());
@@ -55,9 +58,10 @@ fn piped(language: &Hosted) -> Result<ExitCode> {
     Ok(status)
 }
 
-fn typed(language: &'static Hosted) -> Result<ExitCode> {
+fn typed(language: &'static Hosted, sandbox: Option<Sandbox>) -> Result<ExitCode> {
     let (mut console, interrupt) = (Console::new(Input::Typed, &[]), console::on_interrupt(|_| {}));
-    let mut session = (language.start)(Setup { interactive: true, ..Setup::new(console.clone(), interrupt.clone()) });
+    let mut session =
+        crate::start(language, sandbox, Setup { interactive: true, ..Setup::new(console.clone(), interrupt.clone()) });
     let settings = Settings::load().inspect_err(|message| console::warn(message)).unwrap_or_default();
     let method = InputMethod::new(language.records, &settings);
     println!(

@@ -2,6 +2,7 @@
 
 use std::alloc::{GlobalAlloc, System};
 
+use burin_eval_core::sandbox::memory;
 use burin_eval_core::{Result, bail};
 use burin_layout::Layout;
 
@@ -13,6 +14,9 @@ pub const MAX_RANK: usize = 64;
 
 /// How deep arrays and functions may nest. Code may recurse on a value's depth, and stay within the stack.
 pub const MAX_DEPTH: usize = 4_000;
+
+/// The size below which a request isn't worth checking against a sandbox's limit.
+const SMALL_BYTES: usize = 1 << 16;
 
 /// The size from which a request may be more than a machine has.
 const DOUBTFUL_BYTES: usize = 1 << 31;
@@ -40,7 +44,7 @@ pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
 #[inline]
 fn could_hold<T>(count: usize) -> bool {
     let bytes = count.saturating_mul(size_of::<T>());
-    bytes < DOUBTFUL_BYTES || system_would_give(bytes)
+    bytes < SMALL_BYTES || (memory::allows(bytes) && (bytes < DOUBTFUL_BYTES || system_would_give(bytes)))
 }
 
 /// The program's allocator may promise more memory than the machine has, and the process would be killed on using it.

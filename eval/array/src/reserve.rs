@@ -8,6 +8,7 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::sync::Mutex;
 
 use burin_eval_core::Interrupt;
+use burin_eval_core::sandbox::memory;
 
 /// Enough for what a program allocates between two looks at its flag.
 const RESERVE_BYTES: usize = 64 << 20;
@@ -21,16 +22,22 @@ pub fn replenish(interrupt: &Interrupt) {
     {
         let mut block = Vec::new();
         *reserve = block.try_reserve_exact(RESERVE_BYTES).is_ok().then(|| (block, interrupt.clone()));
+        // The block isn't the program's, so it doesn't count against a sandbox's limit.
+        memory::count(if reserve.is_some() { -RESERVE_BYTES.cast_signed() } else { 0 });
     }
 }
 
-/// An allocator that falls back on the reserve.
+/// An allocator that falls back on the reserve, and that counts for the sandbox.
 pub struct WithReserve<A>(pub A);
 
 #[inline]
-fn or_from_reserve(bytes: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
+fn or_from_reserve(bytes: usize, replaced: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
     let block = allocate();
-    if block.is_null() && release(bytes) { allocate() } else { block }
+    let block = if block.is_null() && release(bytes) { allocate() } else { block };
+    if !block.is_null() {
+        memory::count(bytes.cast_signed() - replaced.cast_signed());
+    }
+    block
 }
 
 /// Whether a failed allocation is worth trying again. The lock may be this thread's own, so this never waits for it.
@@ -38,6 +45,7 @@ fn or_from_reserve(bytes: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
 fn release(bytes: usize) -> bool {
     let is_small = bytes <= RESERVE_BYTES / 4;
     if let Some((_, interrupt)) = RESERVE.try_lock().ok().filter(|_| is_small).and_then(|mut it| it.take()) {
+        memory::count(RESERVE_BYTES.cast_signed());
         interrupt.run_out_of_memory();
     }
     is_small
@@ -49,21 +57,22 @@ fn release(bytes: usize) -> bool {
 unsafe impl<A: GlobalAlloc> GlobalAlloc for WithReserve<A> {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        or_from_reserve(layout.size(), || unsafe { self.0.alloc(layout) })
+        or_from_reserve(layout.size(), 0, || unsafe { self.0.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        or_from_reserve(layout.size(), || unsafe { self.0.alloc_zeroed(layout) })
+        or_from_reserve(layout.size(), 0, || unsafe { self.0.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
-        or_from_reserve(bytes, || unsafe { self.0.realloc(block, layout, bytes) })
+        or_from_reserve(bytes, layout.size(), || unsafe { self.0.realloc(block, layout, bytes) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        memory::count(-layout.size().cast_signed());
         unsafe { self.0.dealloc(block, layout) }
     }
 }

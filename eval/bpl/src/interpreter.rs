@@ -30,6 +30,7 @@ pub struct Interpreter {
     pub rng: Rng,
     pub fuser: Fuser,
     pub host: Box<dyn Host>,
+    /// Whether the functions that reach outside refuse to run.
     pub sealed: bool,
     pub(crate) system: system::State,
     pub(crate) names: Names,
@@ -60,7 +61,7 @@ impl Interpreter {
             rng: Rng::default(),
             fuser: Fuser::default(),
             host: setup.host,
-            sealed: setup.sealed,
+            sealed: false,
             system: system::State::default(),
             names: Names::default(),
             registers: Vec::new(),

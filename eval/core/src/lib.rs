@@ -6,10 +6,13 @@ mod error;
 mod host;
 mod interrupt;
 mod report;
+pub mod sandbox;
 mod session;
+pub mod trace;
 pub mod worker;
 
 pub use error::{Error, ErrorKind, Failure, Result, Site, Source, decode};
 pub use host::{Capture, Host, Output, OutputKind};
 pub use interrupt::Interrupt;
+pub use sandbox::Sandbox;
 pub use session::{Job, STACK_SIZE, Session, Setup, Task};

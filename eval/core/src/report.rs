@@ -60,7 +60,7 @@ fn excerpt(site: &Site) -> String {
 }
 
 /// Source must not be able to send commands to the terminal.
-fn printable(character: char) -> char {
+pub(crate) fn printable(character: char) -> char {
     if character.is_control() && character != '\t' { char::REPLACEMENT_CHARACTER } else { character }
 }
 

@@ -1,6 +1,7 @@
 //! A language's running state, as the command line, the worker and the notebook drive it.
 
-use crate::{Host, Interrupt, Result};
+use crate::trace::{Recorder, Trace};
+use crate::{Host, Interrupt, Result, error};
 
 /// The stack of the thread that runs a session. The limits on depth are chosen to fit in it.
 pub const STACK_SIZE: usize = 256 << 20;
@@ -11,13 +12,11 @@ pub struct Setup {
     pub interrupt: Interrupt,
     /// Whether a person is typing, which may choose a more elaborate display.
     pub interactive: bool,
-    /// Whether functions that use files or the network refuse to run.
-    pub sealed: bool,
 }
 
 impl Setup {
     pub fn new(host: impl Host + 'static, interrupt: Interrupt) -> Self {
-        Self { host: Box::new(host), interrupt, interactive: false, sealed: false }
+        Self { host: Box::new(host), interrupt, interactive: false }
     }
 }
 
@@ -29,6 +28,14 @@ pub trait Session {
     /// Does what a worker's client asked, and gives the resulting value as JSON text. An error with no site is a
     /// fault in the request, such as a badly encoded value.
     fn answer(&mut self, job: &Job) -> Result<String>;
+
+    /// Runs a program, and records its steps in place of displaying its results. The trace is good up to any error.
+    fn trace(&mut self, _name: &str, _text: &str, recorder: Recorder) -> (Trace, Result<()>) {
+        (recorder.finish(), Err(error!(Unsupported, "this language can't be traced")))
+    }
+
+    /// From now on, refuses each function whose record says that it reaches outside. Nothing undoes this.
+    fn seal(&mut self);
 
     /// A test of whether more lines could finish a text, as they could after an unclosed bracket. It stands apart
     /// from the session, so that a line editor can own it.

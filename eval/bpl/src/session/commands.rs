@@ -51,7 +51,8 @@ impl Running {
         let old = &mut self.interpreter;
         let host = std::mem::replace(&mut old.host, Box::new(Capture::default()));
         let (interrupt, sealed) = (old.cx.interrupt.clone(), old.sealed);
-        *self = Self::new(Setup { host, interrupt, interactive: self.interactive, sealed });
+        *self = Self::new(Setup { host, interrupt, interactive: self.interactive });
+        self.interpreter.sealed = sealed;
     }
 
     /// Shows the last value in frames, whatever the settings, and even if it is shy.

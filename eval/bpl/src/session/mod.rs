@@ -53,6 +53,10 @@ impl Session for Running {
         encoded.map_err(|error| placed(error, name, text))
     }
 
+    fn seal(&mut self) {
+        self.interpreter.sealed = true;
+    }
+
     fn needs_more_lines(&self) -> fn(&str) -> bool {
         if self.interpreter.hanzi {
             |text| is_incomplete(commands::code(text), Options { hanzi: true, file: false })

@@ -37,9 +37,6 @@ pub fn fact(interpreter: &Interpreter, y: &Value) -> Result<Value> {
 
 /// `•load`.
 pub fn load(interpreter: &mut Interpreter, y: &Value) -> Result<Value> {
-    if interpreter.sealed {
-        bail!(Io, "files can't be used here");
-    }
     each_text(&interpreter.cx.clone(), y, "the path", &mut |path| {
         let path = interpreter.resolve_path(path);
         interpreter.load(&path, &decode(&path.to_string_lossy(), std::fs::read(&path))?)

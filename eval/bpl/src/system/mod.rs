@@ -8,6 +8,7 @@ mod literal;
 pub mod mime;
 mod names;
 mod objects;
+mod outside;
 mod pictures;
 mod positions;
 pub mod prefs;
@@ -20,7 +21,7 @@ use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::System;
 use burin_primitives::Fixed;
 use burin_primitives::random::Rng;
-use burin_system::{csv, date, decompose, deflate, hash, json, markup, nested, path, uuid};
+use burin_system::{csv, date, decompose, deflate, fetch, hash, json, markup, nested, path, uuid};
 
 use crate::{Interpreter, Returned};
 
@@ -34,6 +35,7 @@ pub struct State {
 
 pub fn call(interpreter: &mut Interpreter, function: System, x: Option<Value>, y: Value) -> Result<Returned> {
     check_valence(function, x.is_some())?;
+    outside::admit(interpreter, function, x.as_ref(), Some(&y))?;
     let (cx, x) = (&interpreter.cx, x.as_ref());
     // A function that only has a dyad has just been checked to have this.
     let left = x.unwrap_or(&y);
@@ -52,7 +54,7 @@ pub fn call(interpreter: &mut Interpreter, function: System, x: Option<Value>, y
         System::Element => pictures::element(cx, &y)?,
         System::Ex => names::erase(interpreter, &y)?,
         System::Explain => inspect::explain(interpreter, &y)?,
-        System::Fetch => files::fetch(interpreter, x, &y)?,
+        System::Fetch => fetch::fetch(cx, x, &y)?,
         System::Float => floats::float(cx, x, y)?,
         System::Hash => hash::digest(cx, x, &y)?,
         System::Host => host::fact(interpreter, &y)?,
@@ -101,6 +103,7 @@ pub fn invert(interpreter: &mut Interpreter, function: System, fixed: Fixed, y: 
         Fixed::Right(_) => bail!(Domain, "{spelling} has no inverse that finds its left argument"),
     };
     check_valence(function, x.is_some())?;
+    outside::admit(interpreter, function, x, None)?;
     let cx = &interpreter.cx;
     match function {
         System::Csv => csv::write(cx, x, &y),

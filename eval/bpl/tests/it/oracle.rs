@@ -32,8 +32,8 @@ pub fn check(program: &str) -> Result<bool, String> {
 
 /// The program's last value, and that as source.
 fn run(program: &str) -> Option<(Value, String)> {
-    let mut interpreter =
-        Interpreter::new(Setup { sealed: true, ..Setup::new(Capture::default(), Interrupt::default()) });
+    let mut interpreter = Interpreter::new(Setup::new(Capture::default(), Interrupt::default()));
+    interpreter.sealed = true;
     let value = interpreter.run("<input>", program, false).ok()??;
     let written = source(&value, &interpreter.cx.numerics).ok()?;
     Some((value, written))

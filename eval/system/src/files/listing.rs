@@ -17,8 +17,8 @@ use crate::{Options, imported, records, text};
 impl Files<'_> {
     /// `•metadata`
     pub fn metadata(&self, y: &Value) -> Result<Value> {
-        let paths = text::all(y, "each path")?.into_iter().map(|path| Ok(((self.resolve)(&path)?, path.into())));
-        self.table(paths.collect::<Result<_>>()?)
+        let paths = text::all(y, "each path")?.into_iter().map(|path| ((self.resolve)(&path), path.into()));
+        self.table(paths.collect())
     }
 
     /// `•readdir`
@@ -27,7 +27,7 @@ impl Files<'_> {
         let glob = options.text("glob")?.map(|pattern| glob(&pattern)).transpose()?;
         let depth = if options.flag("recurse")? == Some(true) { usize::MAX } else { 1 };
         each_text(self.cx, y, "each path", &mut |written| {
-            let root = (self.resolve)(written)?;
+            let root = (self.resolve)(written);
             if !fs::metadata(&root).map_err(at(&root))?.is_dir() {
                 bail!(Io, "{} isn't a directory", root.display());
             }

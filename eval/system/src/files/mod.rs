@@ -22,8 +22,8 @@ const STANDARD: &str = "-";
 /// The files that a session can reach.
 pub struct Files<'a> {
     pub cx: &'a Context,
-    /// Where a path that the program wrote leads, or why the program may not use it.
-    pub resolve: &'a dyn Fn(&str) -> Result<PathBuf>,
+    /// Where a path that the program wrote leads.
+    pub resolve: &'a dyn Fn(&str) -> PathBuf,
 }
 
 /// The result of a call that changes files. A path that the call invented is worth showing, and the rest aren't.
@@ -47,7 +47,7 @@ impl Files<'_> {
     }
 
     pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let (path, cx) = ((self.resolve)(path)?, self.cx.clone());
+        let (path, cx) = ((self.resolve)(path), self.cx.clone());
         let is_file = path.is_file();
         let read = move || bytes::read(&cx, &mut File::open(&path).map_err(at(&path))?, limits::MAX_ITEMS, &at(&path));
         // A pipe or a terminal can keep a reader waiting for ever.
@@ -63,7 +63,7 @@ impl Files<'_> {
         let (overwrite, content) = (options.flag("overwrite")?.unwrap_or(false), bytes::of(y)?);
         let count = Changed { value: Value::count(content.len()), invented: false };
         if let Some(prefix) = unique_prefix(&options)? {
-            let directory = (self.resolve)(&path)?;
+            let directory = (self.resolve)(&path);
             let draft = self.draft(&directory, &prefix, &mut &content[..], &directory)?;
             let (_, kept) = draft.keep().map_err(|why| at(&directory)(why.error))?;
             return Ok(invented(&directory, &kept));
@@ -72,7 +72,7 @@ impl Files<'_> {
             let text = String::from_utf8(content).map_err(|_| error!(Domain, "standard output takes only UTF-8"))?;
             host.emit(Output::text(OutputKind::Text, text))?;
         } else {
-            self.write(&(self.resolve)(&path)?, &mut &content[..], overwrite, None)?;
+            self.write(&(self.resolve)(&path), &mut &content[..], overwrite, None)?;
         }
         Ok(count)
     }
@@ -136,7 +136,7 @@ impl Files<'_> {
     pub fn make_directory(&self, x: Option<&Value>, y: &Value) -> Result<Changed> {
         let prefix = unique_prefix(&Options::read("•mkdir", x, &["unique", "prefix"], None)?)?;
         let value = each_text(self.cx, y, "each path", &mut |written| {
-            let path = (self.resolve)(written)?;
+            let path = (self.resolve)(written);
             if written.is_empty() {
                 bail!(Io, "the path of a new directory can't be empty");
             }
@@ -152,7 +152,7 @@ impl Files<'_> {
     pub fn remove(&self, x: Option<&Value>, y: &Value) -> Result<Changed> {
         let recurse = Options::read("•remove", x, &["recurse"], None)?.flag("recurse")?.unwrap_or(false);
         let value = each_text(self.cx, y, "each path", &mut |written| {
-            let path = (self.resolve)(written)?;
+            let path = (self.resolve)(written);
             let removed = match fs::symlink_metadata(&path).map_err(at(&path))?.is_dir() {
                 true if recurse => fs::remove_dir_all(&path),
                 true => fs::remove_dir(&path),
@@ -189,7 +189,7 @@ impl Files<'_> {
 
     /// The source, which exists, and the destination.
     fn ends(&self, x: &Value, y: &Value) -> Result<(PathBuf, PathBuf)> {
-        let (from, to) = ((self.resolve)(&y.text("the source")?)?, (self.resolve)(&x.text("the destination")?)?);
+        let (from, to) = ((self.resolve)(&y.text("the source")?), (self.resolve)(&x.text("the destination")?));
         fs::symlink_metadata(&from).map_err(at(&from))?;
         Ok((from, to))
     }

@@ -18,13 +18,17 @@ const JPEG_QUALITY: u8 = 90;
 pub fn read(files: &Files, x: Option<&Value>, y: &Value) -> Result<(Value, Renderer)> {
     let asked = delays(&Options::read("•image", x, &["fps", "delay"], None)?)?;
     let (picture, stored) = match y.rank() {
-        _ if text::is_one(y) => decode::decode(files.cx, files.read(&y.text("the path")?)?)?,
+        _ if is_path(y) => decode::decode(files.cx, files.read(&y.text("the path")?)?)?,
         1 => decode::decode(files.cx, bytes::numbers(y)?)?,
         _ => (y.clone(), None),
     };
     let delays = asked.or(stored);
     Size::of(&picture, delays.as_deref())?;
     Ok((picture, Renderer::Image(delays)))
+}
+
+pub fn is_path(y: &Value) -> bool {
+    text::is_one(y)
 }
 
 pub fn write(cx: &Context, x: Option<&Value>, y: &Value) -> Result<Value> {

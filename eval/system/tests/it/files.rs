@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::record;
 
 fn within(folder: &Path, cx: &Context, f: impl FnOnce(&Files) -> Result<Changed>) -> Result<(), ErrorKind> {
-    f(&Files { cx, resolve: &|path| Ok(folder.join(path)) }).map(drop).map_err(|why| why.kind.clone())
+    f(&Files { cx, resolve: &|path| folder.join(path) }).map(drop).map_err(|why| why.kind.clone())
 }
 
 fn overwrite(folder: &Path, cx: &Context, path: &str, data: Value) -> Result<(), ErrorKind> {
