@@ -25,11 +25,20 @@ pub struct Code {
 
 type Entry = unsafe extern "C" fn(arguments: *const *const u8, out: *mut u8, len: usize);
 
+/// How hard the compiler tries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Quick,
+    /// It also folds constants, shares repeated work and moves it out of loops.
+    Thorough,
+}
+
 pub(crate) struct Memory(ManuallyDrop<JITModule>);
 
 impl Memory {
-    pub fn new() -> Option<Self> {
-        Some(Self(ManuallyDrop::new(JITModule::new(JITBuilder::with_isa(machine()?, default_libcall_names())))))
+    pub fn new(effort: Effort) -> Option<Self> {
+        let builder = JITBuilder::with_isa(machine(effort)?, default_libcall_names());
+        Some(Self(ManuallyDrop::new(JITModule::new(builder))))
     }
 
     pub fn module(&mut self) -> &mut JITModule {
@@ -71,7 +80,7 @@ impl Code {
     /// None if the loop is ill formed, or if this machine can't compile or run it.
     pub fn compile(source: &Loop) -> Option<Self> {
         let of = source.number_type()?;
-        let mut memory = Memory::new()?;
+        let mut memory = Memory::new(Effort::Quick)?;
         let module = memory.module();
         let (mut context, target) = (module.make_context(), module.target_config());
         context.func.signature.params = vec![AbiParam::new(target.pointer_type()); 3];
@@ -100,17 +109,21 @@ impl Code {
 }
 
 /// The description of this machine, which is found when the first loop is compiled.
-fn machine() -> Option<OwnedTargetIsa> {
-    static MACHINE: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
+fn machine(effort: Effort) -> Option<OwnedTargetIsa> {
+    static MACHINES: [OnceLock<Option<OwnedTargetIsa>>; 2] = [const { OnceLock::new() }; 2];
     let detect = || {
         let mut flags = settings::builder();
         flags.set("enable_multi_ret_implicit_sret", "true").ok()?;
+        flags.set("opt_level", if effort == Effort::Quick { "none" } else { "speed" }).ok()?;
+        // Tail calls need them.
+        flags.set("preserve_frame_pointers", "true").ok()?;
+        flags.set("unwind_info", "false").ok()?;
         flags.set("is_pic", "false").ok()?;
         flags.set("use_colocated_libcalls", "false").ok()?;
         flags.set("enable_verifier", &cfg!(debug_assertions).to_string()).ok()?;
         cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()
     };
-    MACHINE.get_or_init(detect).clone()
+    MACHINES[effort as usize].get_or_init(detect).clone()
 }
 
 #[cfg(test)]

@@ -1,124 +1,94 @@
 //! Translating a procedure to Cranelift.
 //!
-//! A compiled procedure takes the address of the run's [`State`], the number of calls that may still nest, and its own
-//! arguments. It returns whether it succeeded, and then its results.
+//! A compiled procedure takes the address of the run's [`State`] and then its own arguments. It returns whether it
+//! succeeded, and then its results. An entry is called from Rust, and keeps both in the state's words instead.
 
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, AbiParam, BlockArg, InstBuilder, MemFlagsData, Signature, types};
+use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature, types};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
 
 use crate::emit::{self, machine_type};
 use crate::ir::Instruction;
-use crate::machine::{Extent, Request, State};
+use crate::machine::State;
 use crate::procedure::Step;
-use crate::{Conversion, Procedure, Storage, Type, Value};
+use crate::tables::{stored_type, widen};
+use crate::{Conversion, Overflowing, Procedure, Storage, Type, Value, Whole};
 
 /// Procedures run only where an address is a word.
 pub const WORD: ir::Type = types::I64;
 
-pub fn signature(procedure: &Procedure) -> Signature {
-    let each = |types: Vec<Type>| types.into_iter().map(|of| machine_type(of, 1));
+/// `native` is how Rust calls and is called.
+pub fn signature(procedure: &Procedure, native: CallConv) -> Signature {
+    let all = |first, rest: &[Type]| {
+        let rest = rest.iter().filter(|_| !procedure.is_entry).map(|&of| machine_type(of, 1));
+        [first].into_iter().chain(rest).map(AbiParam::new).collect()
+    };
     Signature {
-        params: [WORD, WORD].into_iter().chain(each(procedure.parameters())).map(AbiParam::new).collect(),
-        returns: [types::I8].into_iter().chain(each(procedure.results())).map(AbiParam::new).collect(),
-        call_conv: CallConv::Tail,
+        params: all(WORD, &procedure.parameters()),
+        returns: all(types::I8, procedure.results()),
+        call_conv: if procedure.is_entry { native } else { CallConv::Tail },
     }
-}
-
-/// Emits the way in from Rust: a function of the state, which holds the arguments and takes the results.
-pub fn emit_entry(builder: &mut FunctionBuilder<'_>, first: &Procedure, callee: ir::FuncRef) {
-    let state = start(builder)[0];
-    let depth = field(builder, state, offset_of!(State, depth));
-    let mut arguments = vec![state, depth];
-    for (at, of) in first.parameters().into_iter().enumerate() {
-        let word = field(builder, state, offset_of!(State, arguments) + 8 * at);
-        arguments.push(from_word(builder, word, of));
-    }
-    let call = builder.ins().call(callee, &arguments);
-    let results = builder.inst_results(call).to_vec();
-    store_words(builder, state, offset_of!(State, results), &results[1..]);
-    builder.ins().return_(&results[..1]);
-    builder.seal_all_blocks();
 }
 
 pub struct Emitter<'a, 'b> {
-    builder: &'a mut FunctionBuilder<'b>,
+    pub builder: &'a mut FunctionBuilder<'b>,
+    pub state: ir::Value,
+    /// Where a step goes when it fails.
+    pub failure: ir::Block,
     procedure: &'a Procedure,
-    callees: &'a [ir::FuncRef],
-    /// How Rust is called.
-    convention: CallConv,
-    /// Whether any procedure of the program writes.
-    writes: bool,
-    state: ir::Value,
-    depth: ir::Value,
-    /// Where each pass of the procedure starts.
-    top: ir::Block,
-    failure: ir::Block,
-    /// The values that the current path can use.
-    values: Vec<Option<ir::Value>>,
-    /// For each branch whose other side is still to come, its block and how many values it can use.
-    open: Vec<(ir::Block, usize)>,
+    /// Gives the reference for a procedure's position.
+    callee: &'a mut dyn FnMut(usize, &mut ir::Function) -> ir::FuncRef,
+    native: CallConv,
+    /// The block that makes the procedure fail.
+    exit: ir::Block,
+    blocks: Vec<ir::Block>,
+    variables: Vec<cranelift_frontend::Variable>,
+    values: Vec<ir::Value>,
 }
 
 impl<'a, 'b> Emitter<'a, 'b> {
-    /// Panics if the procedure uses a value of another path, or leaves a path unfinished.
     pub fn emit(
         builder: &'a mut FunctionBuilder<'b>,
         procedure: &'a Procedure,
-        callees: &'a [ir::FuncRef],
-        convention: CallConv,
-        writes: bool,
+        callee: &'a mut dyn FnMut(usize, &mut ir::Function) -> ir::FuncRef,
+        native: CallConv,
     ) {
         let given = start(builder);
-        let (top, failure) = (builder.create_block(), builder.create_block());
-        let parameters = procedure.parameters().into_iter();
-        let values = parameters.map(|of| Some(builder.append_block_param(top, machine_type(of, 1)))).collect();
-        let (state, depth) = (given[0], given[1]);
-        let mut this = Self {
-            builder,
-            procedure,
-            callees,
-            convention,
-            writes,
-            state,
-            depth,
-            top,
-            failure,
-            values,
-            open: Vec::new(),
+        let mut block = |is_cold: bool| {
+            let block = builder.create_block();
+            if is_cold {
+                builder.set_cold_block(block);
+            }
+            block
         };
-        this.builder.ins().brif(depth, top, &arguments(&given[2..]), failure, &[]);
-        this.builder.switch_to_block(top);
-        let flag = field(this.builder, state, offset_of!(State, stop));
-        let stop = this.builder.ins().atomic_load(types::I8, MemFlagsData::trusted(), flag);
-        this.fail_if(stop);
-        let mut is_finished = false;
-        for (defined, step) in &procedure.steps {
-            assert!(!is_finished);
-            this.compute_until(*defined);
-            is_finished = this.step(step) && !this.start_other_side();
+        let (exit, blocks) = (block(true), procedure.blocks.iter().copied().map(block).collect());
+        let variables = procedure.variables.iter().map(|&of| builder.declare_var(machine_type(of, 1))).collect();
+        let (state, values) = (given[0], given[1..].to_vec());
+        let mut this =
+            Self { builder, state, failure: exit, procedure, callee, native, exit, blocks, variables, values };
+        if procedure.is_entry {
+            this.read_words(&procedure.parameters());
         }
-        assert!(is_finished);
-        this.emit_failure();
-    }
-
-    fn emit_failure(&mut self) {
-        self.builder.switch_to_block(self.failure);
-        self.builder.set_cold_block(self.failure);
-        let types = [Type::Bool].into_iter().chain(self.procedure.results());
-        let zeros: Vec<_> = types.map(|of| emit::constant(self.builder, of, 1, 0.0)).collect();
-        self.builder.ins().return_(&zeros);
-        self.builder.seal_all_blocks();
-    }
-
-    fn start_other_side(&mut self) -> bool {
-        let Some((block, usable)) = self.open.pop() else { return false };
-        self.values[usable..].fill(None);
-        self.builder.switch_to_block(block);
-        true
+        if procedure.steps.iter().any(|(_, step)| matches!(step, Step::Call { .. })) {
+            let (here, limit) = (
+                this.builder.ins().get_stack_pointer(WORD),
+                field(this.builder, state, offset_of!(State, stack_limit)),
+            );
+            let has_room = this.builder.ins().icmp(IntCC::UnsignedLessThan, limit, here);
+            this.fail_unless(has_room);
+        }
+        for (defined, step) in &procedure.steps {
+            this.compute_until(*defined);
+            this.step(step);
+        }
+        this.builder.switch_to_block(exit);
+        let types = [Type::Bool].iter().chain(procedure.results().iter().filter(|_| !procedure.is_entry));
+        let zeros: Vec<_> = types.map(|&of| emit::constant(this.builder, of, 1, 0.0)).collect();
+        this.builder.ins().return_(&zeros);
+        this.builder.seal_all_blocks();
     }
 
     fn compute_until(&mut self, defined: usize) {
@@ -127,76 +97,83 @@ impl<'a, 'b> Emitter<'a, 'b> {
             let values = &self.values;
             let value = match instruction {
                 Instruction::Constant(bits) => emit::constant(self.builder, of, 1, f64::from_bits(bits)),
-                _ => emit::compute(self.builder, function, of, instruction, |at| usable(values, at)),
+                _ => emit::compute(self.builder, function, of, instruction, |at| values[at.0]),
             };
-            self.values.push(Some(value));
+            self.values.push(value);
         }
     }
 
-    /// Says whether the step ends its path.
-    fn step(&mut self, step: &Step) -> bool {
+    fn step(&mut self, step: &Step) {
         let defined = match *step {
-            Step::Integer(value) => self.builder.ins().iconst(WORD, value),
+            Step::Integer(value) => {
+                let of = self.procedure.function.type_of(Value(self.values.len()));
+                self.builder.ins().iconst(machine_type(of, 1), value)
+            }
             Step::Convert(conversion, value) => self.convert(conversion, self.get(value)),
-            Step::Quotient(x, y) => {
-                let (x, y) = (self.get(x), self.get(y));
-                let shifted = self.offset(y, 1);
-                let traps = self.compare(IntCC::UnsignedLessThan, shifted, 2);
-                self.fail_if(traps);
-                self.builder.ins().sdiv(x, y)
+            Step::Overflowing(op, x, y) => {
+                let (value, overflowed) = self.overflowing(op, self.get(x), self.get(y));
+                self.values.push(value);
+                overflowed
             }
-            Step::Load { table, storage, index } => self.load(table, storage, self.get(index)),
-            Step::Ask { site, arguments: [x, y], result } => {
-                self.request(Request::Ask, site, [self.get(x), self.get(y)]);
-                let word = field(self.builder, self.state, offset_of!(State, answer));
-                from_word(self.builder, word, result)
+            Step::Whole(op, x, y) => self.whole(op, self.get(x), self.get(y)),
+            Step::Math(f, x, y) => {
+                let f = self.builder.ins().iconst(WORD, f as usize as i64);
+                self.call_native(f, &[self.get(x), self.get(y)], types::F64)
             }
+            Step::Get(variable) => self.builder.use_var(self.variables[variable.0]),
+            Step::IsStopped => {
+                let flag = field(self.builder, self.state, offset_of!(State, stop));
+                let flag = self.builder.ins().atomic_load(types::I8, MemFlagsData::trusted(), flag);
+                self.builder.ins().icmp_imm_s(IntCC::NotEqual, flag, 0)
+            }
+            Step::Length { slot, storage, axis } => self.length(slot, storage, axis),
+            Step::Load(item) => self.load(item),
             _ => return self.control(step),
         };
-        self.values.push(Some(defined));
-        false
+        self.values.push(defined);
     }
 
-    fn control(&mut self, step: &Step) -> bool {
+    fn control(&mut self, step: &Step) {
         match step {
-            Step::Store { table, index, value } => {
-                self.request(Request::Store, *table, [self.get(*index), self.get(*value)])
+            Step::Set(variable, value) => self.builder.def_var(self.variables[variable.0], self.get(*value)),
+            Step::Store(item, value) => self.store(*item, self.get(*value)),
+            Step::Ask { site, arguments, results } => {
+                self.write_words(arguments);
+                let answer = field(self.builder, self.state, offset_of!(State, answer));
+                let site = self.builder.ins().iconst(WORD, *site as i64);
+                let has_answered = self.call_native(answer, &[self.state, site], types::I8);
+                self.fail_unless(has_answered);
+                self.read_words(results);
             }
             Step::Call { procedure, arguments, .. } => {
-                let all = [vec![self.state, self.offset(self.depth, -1)], self.get_all(arguments)].concat();
-                let call = self.builder.ins().call(self.callees[*procedure], &all);
+                let (callee, all) = ((self.callee)(*procedure, self.builder.func), self.after(self.state, arguments));
+                let call = self.builder.ins().call(callee, &all);
                 let results = self.builder.inst_results(call).to_vec();
                 self.fail_unless(results[0]);
-                self.values.extend(results[1..].iter().copied().map(Some));
+                self.values.extend(&results[1..]);
+            }
+            Step::TailCall { procedure, arguments, .. } => {
+                let (callee, all) = ((self.callee)(*procedure, self.builder.func), self.after(self.state, arguments));
+                self.builder.ins().return_call(callee, &all);
             }
             Step::Check(condition) => self.fail_unless(self.get(*condition)),
-            Step::Branch(condition) => {
-                let (condition, other) = (self.get(*condition), self.builder.create_block());
-                self.go_on_if(condition, other);
-                self.open.push((other, self.values.len()));
+            Step::OnFailure(block) => self.failure = self.blocks[block.0],
+            Step::Start(block) => self.builder.switch_to_block(self.blocks[block.0]),
+            Step::Jump(block) => drop(self.builder.ins().jump(self.blocks[block.0], &[])),
+            Step::Branch(condition, then, otherwise) => {
+                let condition = self.get(*condition);
+                self.builder.ins().brif(condition, self.blocks[then.0], &[], self.blocks[otherwise.0], &[]);
             }
             Step::Return(results) => {
-                let all = [vec![self.builder.ins().iconst(types::I8, 1)], self.get_all(results)].concat();
+                let succeeded = self.builder.ins().iconst(types::I8, 1);
+                if self.procedure.is_entry {
+                    self.write_words(results);
+                }
+                let all = self.after(succeeded, if self.procedure.is_entry { &[] } else { results });
                 self.builder.ins().return_(&all);
             }
-            Step::Again(next) => self.again(&self.get_all(next)),
-            _ => drop(self.builder.ins().jump(self.failure, &[])),
+            _ => drop(self.builder.ins().jump(self.exit, &[])),
         }
-        matches!(step, Step::Return(_) | Step::Again(_) | Step::Fail)
-    }
-
-    /// The outermost call leaves its new arguments in the state, where the caller takes over from after a failure.
-    fn again(&mut self, next: &[ir::Value]) {
-        let outermost = field(self.builder, self.state, offset_of!(State, depth));
-        let is_outermost = self.builder.ins().icmp(IntCC::Equal, self.depth, outermost);
-        let record = self.builder.create_block();
-        self.builder.ins().brif(is_outermost, record, &[], self.top, &arguments(next));
-        self.builder.switch_to_block(record);
-        store_words(self.builder, self.state, offset_of!(State, arguments), next);
-        if self.writes {
-            self.request(Request::Commit, 0, [self.depth; 2]);
-        }
-        self.builder.ins().jump(self.top, &arguments(next));
     }
 
     fn convert(&mut self, conversion: Conversion, value: ir::Value) -> ir::Value {
@@ -204,6 +181,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
         match conversion {
             Conversion::Count => builder.ins().uextend(WORD, value),
             Conversion::ToFloat => builder.ins().fcvt_from_sint(types::F64, value),
+            Conversion::UnsignedToFloat => builder.ins().fcvt_from_uint(types::F64, value),
             Conversion::ToInteger => builder.ins().fcvt_to_sint_sat(WORD, value),
             Conversion::Nearest => builder.ins().nearest(value),
             Conversion::Single => {
@@ -215,133 +193,118 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 widen(builder, narrow, storage)
             }
             Conversion::Wrap(_) => value,
-            Conversion::Reinterpret(Type::F64) => from_word(builder, value, Type::F64),
-            Conversion::Reinterpret(_) => to_word(builder, value),
+            Conversion::Reinterpret(Type::F64) => builder.ins().bitcast(types::F64, MemFlagsData::new(), value),
+            Conversion::Reinterpret(_) => builder.ins().bitcast(WORD, MemFlagsData::new(), value),
         }
     }
 
-    fn load(&mut self, table: usize, storage: Storage, index: ir::Value) -> ir::Value {
-        let extent = offset_of!(State, extents) + table * size_of::<Extent>();
-        let len = field(self.builder, self.state, extent + offset_of!(Extent, len));
-        let is_inside = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, len);
-        self.fail_unless(is_inside);
-        let start = field(self.builder, self.state, extent + offset_of!(Extent, start));
-        let shift = self.builder.ins().iconst(WORD, i64::from(storage.bytes().ilog2()));
-        let offset = self.builder.ins().ishl(index, shift);
-        let address = self.builder.ins().iadd(start, offset);
-        let item = self.builder.ins().load(stored_type(storage), MemFlagsData::trusted(), address, 0);
-        widen(self.builder, item, storage)
+    fn overflowing(&mut self, op: Overflowing, x: ir::Value, y: ir::Value) -> (ir::Value, ir::Value) {
+        let add = self.builder.ins();
+        match op {
+            Overflowing::Add => add.sadd_overflow(x, y),
+            Overflowing::Subtract => add.ssub_overflow(x, y),
+            Overflowing::Multiply => add.smul_overflow(x, y),
+            Overflowing::AddUnsigned => add.uadd_overflow(x, y),
+            Overflowing::SubtractUnsigned => add.usub_overflow(x, y),
+            Overflowing::MultiplyUnsigned => add.umul_overflow(x, y),
+        }
     }
 
-    /// Calls back into Rust, and fails if that does.
-    fn request(&mut self, request: Request, number: usize, values: [ir::Value; 2]) {
-        let (params, returns) = (vec![AbiParam::new(WORD); 5], vec![AbiParam::new(types::I8)]);
-        let call_conv = self.convention;
-        let signature = self.builder.import_signature(Signature { params, returns, call_conv });
-        let serve = field(self.builder, self.state, offset_of!(State, serve));
-        let [request, number] = [request as usize, number].map(|it| self.builder.ins().iconst(WORD, it as i64));
-        let [x, y] = values.map(|value| to_word(self.builder, value));
-        let call = self.builder.ins().call_indirect(signature, serve, &[self.state, request, number, x, y]);
-        self.fail_unless(self.builder.inst_results(call)[0]);
+    fn whole(&mut self, op: Whole, x: ir::Value, y: ir::Value) -> ir::Value {
+        if matches!(op, Whole::Quotient | Whole::Remainder | Whole::QuotientUnsigned | Whole::RemainderUnsigned)
+            && self.known(y).is_none_or(|divisor| divisor <= 0)
+        {
+            self.fail_unless(y);
+            if op == Whole::Quotient {
+                let (least, inverted) = (self.builder.ins().bxor_imm_s(x, i64::MIN), self.builder.ins().bnot(y));
+                let is_safe = self.builder.ins().bor(least, inverted);
+                self.fail_unless(is_safe);
+            }
+        }
+        let add = self.builder.ins();
+        match op {
+            Whole::Quotient => add.sdiv(x, y),
+            Whole::Remainder => add.srem(x, y),
+            Whole::QuotientUnsigned => add.udiv(x, y),
+            Whole::RemainderUnsigned => add.urem(x, y),
+            Whole::ShiftLeft => add.ishl(x, y),
+            Whole::ShiftRight => add.sshr(x, y),
+            Whole::ShiftRightUnsigned => add.ushr(x, y),
+            Whole::LessUnsigned => add.icmp(IntCC::UnsignedLessThan, x, y),
+        }
     }
 
-    fn go_on_if(&mut self, condition: ir::Value, otherwise: ir::Block) {
+    /// The value of an integer constant.
+    fn known(&self, value: ir::Value) -> Option<i64> {
+        let dfg = &self.builder.func.dfg;
+        match dfg.insts[dfg.value_def(value).inst()?] {
+            ir::InstructionData::UnaryImm { imm, .. } => Some(imm.bits()),
+            _ => None,
+        }
+    }
+
+    fn call_native(&mut self, f: ir::Value, arguments: &[ir::Value], result: ir::Type) -> ir::Value {
+        let params = arguments.iter().map(|&it| AbiParam::new(self.builder.func.dfg.value_type(it))).collect();
+        let signature = Signature { params, returns: vec![AbiParam::new(result)], call_conv: self.native };
+        let signature = self.builder.import_signature(signature);
+        let call = self.builder.ins().call_indirect(signature, f, arguments);
+        self.builder.inst_results(call)[0]
+    }
+
+    /// Defines the next values from the state's words.
+    fn read_words(&mut self, types: &[Type]) {
+        let words = field(self.builder, self.state, offset_of!(State, words));
+        for (at, &of) in types.iter().enumerate() {
+            let stored = if of == Type::F64 { types::F64 } else { WORD };
+            let word = self.builder.ins().load(stored, MemFlagsData::trusted(), words, 8 * at as i32);
+            let value = if of == Type::Bool { self.builder.ins().icmp_imm_s(IntCC::NotEqual, word, 0) } else { word };
+            self.values.push(value);
+        }
+    }
+
+    fn write_words(&mut self, values: &[Value]) {
+        let words = field(self.builder, self.state, offset_of!(State, words));
+        for (at, &value) in values.iter().enumerate() {
+            let (is_bit, value) = (self.procedure.function.type_of(value) == Type::Bool, self.get(value));
+            let word = if is_bit { self.builder.ins().uextend(WORD, value) } else { value };
+            self.builder.ins().store(MemFlagsData::trusted(), word, words, 8 * at as i32);
+        }
+    }
+
+    /// Goes on in a block that nothing else will jump to.
+    pub fn enter(&mut self, block: ir::Block) {
+        self.builder.switch_to_block(block);
+        self.builder.seal_block(block);
+    }
+
+    pub fn go_on_if(&mut self, condition: ir::Value, otherwise: ir::Block) {
         let next = self.builder.create_block();
         self.builder.ins().brif(condition, next, &[], otherwise, &[]);
-        self.builder.switch_to_block(next);
+        self.enter(next);
     }
 
-    fn fail_unless(&mut self, condition: ir::Value) {
+    pub fn fail_unless(&mut self, condition: ir::Value) {
         self.go_on_if(condition, self.failure);
     }
 
-    fn fail_if(&mut self, condition: ir::Value) {
-        let next = self.builder.create_block();
-        self.builder.ins().brif(condition, self.failure, &[], next, &[]);
-        self.builder.switch_to_block(next);
+    pub fn get(&self, value: Value) -> ir::Value {
+        self.values[value.0]
     }
 
-    fn offset(&mut self, value: ir::Value, by: i64) -> ir::Value {
-        let by = self.builder.ins().iconst(WORD, by);
-        self.builder.ins().iadd(value, by)
+    fn after(&self, first: ir::Value, rest: &[Value]) -> Vec<ir::Value> {
+        [first].into_iter().chain(rest.iter().map(|&value| self.get(value))).collect()
     }
-
-    fn compare(&mut self, test: IntCC, value: ir::Value, with: i64) -> ir::Value {
-        let with = self.builder.ins().iconst(WORD, with);
-        self.builder.ins().icmp(test, value, with)
-    }
-
-    fn get(&self, value: Value) -> ir::Value {
-        usable(&self.values, value)
-    }
-
-    fn get_all(&self, values: &[Value]) -> Vec<ir::Value> {
-        values.iter().map(|&value| self.get(value)).collect()
-    }
-}
-
-fn usable(values: &[Option<ir::Value>], value: Value) -> ir::Value {
-    values[value.0].expect("a value is used only on the path that defined it")
 }
 
 /// Starts a function, and gives its parameters.
-fn start(builder: &mut FunctionBuilder<'_>) -> Vec<ir::Value> {
+pub fn start(builder: &mut FunctionBuilder<'_>) -> Vec<ir::Value> {
     let entry = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
+    builder.seal_block(entry);
     builder.block_params(entry).to_vec()
 }
 
-fn arguments(values: &[ir::Value]) -> Vec<BlockArg> {
-    values.iter().copied().map(BlockArg::from).collect()
-}
-
-fn field(builder: &mut FunctionBuilder<'_>, state: ir::Value, offset: usize) -> ir::Value {
-    builder.ins().load(WORD, MemFlagsData::trusted(), state, offset as i32)
-}
-
-fn store_words(builder: &mut FunctionBuilder<'_>, state: ir::Value, offset: usize, values: &[ir::Value]) {
-    for (at, &value) in values.iter().enumerate() {
-        let word = if builder.func.dfg.value_type(value).bits() == 64 { value } else { to_word(builder, value) };
-        builder.ins().store(MemFlagsData::trusted(), word, state, (offset + 8 * at) as i32);
-    }
-}
-
-fn to_word(builder: &mut FunctionBuilder<'_>, value: ir::Value) -> ir::Value {
-    match builder.func.dfg.value_type(value) {
-        types::F64 => builder.ins().bitcast(WORD, MemFlagsData::new(), value),
-        types::I8 => builder.ins().uextend(WORD, value),
-        _ => value,
-    }
-}
-
-fn from_word(builder: &mut FunctionBuilder<'_>, word: ir::Value, of: Type) -> ir::Value {
-    match of {
-        Type::F64 => builder.ins().bitcast(types::F64, MemFlagsData::new(), word),
-        Type::Bool => {
-            let zero = builder.ins().iconst(WORD, 0);
-            builder.ins().icmp(IntCC::NotEqual, word, zero)
-        }
-        _ => word,
-    }
-}
-
-fn stored_type(storage: Storage) -> ir::Type {
-    match storage {
-        Storage::Bool | Storage::U8 => types::I8,
-        Storage::I16 => types::I16,
-        Storage::I32 | Storage::Char => types::I32,
-        Storage::I64 => types::I64,
-        Storage::F32 => types::F32,
-        Storage::F64 => types::F64,
-    }
-}
-
-fn widen(builder: &mut FunctionBuilder<'_>, item: ir::Value, storage: Storage) -> ir::Value {
-    match storage {
-        Storage::U8 | Storage::Char => builder.ins().uextend(WORD, item),
-        Storage::I16 | Storage::I32 => builder.ins().sextend(WORD, item),
-        Storage::F32 => builder.ins().fpromote(types::F64, item),
-        Storage::Bool | Storage::I64 | Storage::F64 => item,
-    }
+pub fn field(builder: &mut FunctionBuilder<'_>, record: ir::Value, offset: usize) -> ir::Value {
+    builder.ins().load(WORD, MemFlagsData::trusted(), record, offset as i32)
 }

@@ -1,7 +1,8 @@
 //! A small typed IR, and a Cranelift back end for it. It knows no language.
 //!
 //! A [`Function`] computes values from single numbers, and says nothing of how it is run. A [`Loop`] runs one in vectors,
-//! at every position of some arrays. A [`Procedure`] runs one on single numbers, and adds branches, calls and tables.
+//! at every position of some arrays. A [`Procedure`] runs one on single numbers, and adds variables, blocks,
+//! calls, and the tables of the values in a runtime's [`Slots`].
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
@@ -12,9 +13,15 @@ mod ir;
 mod looping;
 mod machine;
 mod procedure;
+mod slots;
+mod tables;
+#[cfg(test)]
+mod tests;
+pub mod tree;
 
-pub use code::{Code, Number};
+pub use code::{Code, Effort, Number};
 pub use ir::{Binary, Function, Test, Type, Unary, Value};
 pub use looping::Loop;
-pub use machine::{MAX_TABLES, MAX_WORDS, Machine, Program, Stored, Table};
-pub use procedure::{Conversion, Procedure, Storage};
+pub use machine::{Program, Runtime, Words};
+pub use procedure::{Block, Conversion, Math, Overflowing, Procedure, Variable, Whole};
+pub use slots::{Boxed, MAX_AXES, Slots, Storage, Stored, Table};

@@ -1,315 +1,228 @@
-//! Compiling procedures, and running them safely on tables whose writes can be undone.
+//! Compiling procedures, and running them safely beside a runtime.
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::mem::offset_of;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicU8;
 
-use cranelift_codegen::ir::{AbiParam, types};
+use cranelift_codegen::Context;
+use cranelift_codegen::ir::{self, InstBuilder};
+use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::Module;
 use smallvec::SmallVec;
 
 use crate::code::Memory;
-use crate::control::{Emitter, WORD, emit_entry, signature};
+use crate::control::{Emitter, WORD, field, signature, start};
 use crate::procedure::Step;
-use crate::{Procedure, Storage, Type};
+use crate::slots::{CACHED, Extent, STORAGES};
+use crate::tables::opening;
+use crate::{Boxed, Effort, Procedure, Slots, Type, Value};
 
-/// The most parameters or results of a procedure.
-pub const MAX_WORDS: usize = 20;
+/// Numbers as they cross to and from compiled code: their bits, or 0 or 1.
+pub type Words = SmallVec<[u64; 16]>;
 
-pub const MAX_TABLES: usize = 12;
+/// What a language does for its compiled code. It may start other runs meanwhile.
+pub trait Runtime {
+    type Boxed: Boxed;
 
-/// The most stack that a run uses.
-const STACK: usize = 16 << 20;
+    /// The same slots throughout a run. Tables in any others can't be used.
+    fn slots(&mut self) -> &mut Slots<Self::Boxed>;
 
-/// Compiled procedures. A run starts with the first.
+    /// Carries out a [`Procedure::ask`]. The words start with its arguments, and must be left starting with its
+    /// results. False makes the step fail.
+    fn answer(&mut self, site: usize, words: &mut [u64]) -> bool;
+}
+
+/// Compiled procedures. Their code is freed with this.
 pub struct Program {
-    entry: unsafe extern "C" fn(*mut State) -> bool,
-    /// Each table that it reads, with the storage that it expects.
-    reads: Vec<(usize, Storage)>,
-    /// How deep its calls can nest within [`STACK`].
-    deepest: usize,
+    /// For each procedure that is an entry, its code and how many results it has.
+    entries: Vec<Option<(Entry, usize)>>,
+    /// The most words that cross at once.
+    words: usize,
+    open_quietly: usize,
     _memory: Memory,
 }
 
-/// Computes what procedures ask for, from a site's number and two words. It must not panic.
-pub type Runtime<'a> = &'a dyn Fn(usize, u64, u64) -> Option<u64>;
-
-/// A program with its tables, ready for any number of runs. A number is passed as a word: its bits, or 0 or 1.
-pub struct Machine<'a> {
-    program: &'a Program,
-    state: State<'a>,
-}
+type Entry = unsafe extern "C" fn(*mut State) -> bool;
 
 /// What compiled code reads and writes.
 #[repr(C)]
-pub(crate) struct State<'a> {
-    pub serve: extern "C" fn(&mut State, Request, usize, u64, u64) -> bool,
-    pub stop: &'a AtomicU8,
-    pub depth: usize,
-    pub answer: u64,
-    pub arguments: [u64; MAX_WORDS],
-    pub results: [u64; MAX_WORDS],
-    pub extents: [Extent; MAX_TABLES],
-    runtime: Runtime<'a>,
-    /// For each write that a failure would undo: the table, the index and the item that was there.
-    journal: SmallVec<[(usize, usize, u64); 4]>,
+pub(crate) struct State {
+    pub answer: unsafe extern "C" fn(*mut State, site: usize) -> bool,
+    /// Puts a table in the cache, and sets `opened`.
+    pub open: unsafe extern "C" fn(*mut State, key: usize, writes: usize),
+    /// The address of code that calls `open` and keeps every register, so that a loop pays nothing for the chance.
+    pub open_quietly: usize,
+    /// For writing, the number of items. For reading, whether there is a table.
+    pub opened: usize,
+    pub cache: *const Cell<Extent>,
+    pub words: *mut u64,
+    pub stop: *const AtomicU8,
+    pub stack_limit: usize,
+    word_count: usize,
+    runtime: *mut (),
+    /// A panic can't unwind through compiled code, so it waits here while that fails.
+    panic: Option<Box<dyn Any + Send>>,
 }
 
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub(crate) struct Extent {
-    pub start: *mut u8,
-    pub len: usize,
-    storage: Storage,
-    is_writable: bool,
-}
-
-#[repr(u64)]
-pub(crate) enum Request {
-    Ask,
-    Store,
-    Commit,
-}
-
-pub struct Table<'a>(Extent, PhantomData<&'a mut ()>);
-
-/// A Rust type for the items of a table.
-///
-/// # Safety
-///
-/// The type must be the one that `STORAGE` is named for.
-pub unsafe trait Stored {
-    const STORAGE: Storage;
-}
-
-macro_rules! stored {
-    ($($type:ty: $name:ident),*) => {$(
-        // SAFETY: This is the primitive of the same name.
-        unsafe impl Stored for $type {
-            const STORAGE: Storage = Storage::$name;
-        }
-    )*};
-}
-
-stored!(bool: Bool, u8: U8, i16: I16, i32: I32, i64: I64, f32: F32, f64: F64, char: Char);
-
-impl<'a> Table<'a> {
-    pub fn read<T: Stored>(items: &'a [T]) -> Self {
-        let start = items.as_ptr().cast_mut().cast();
-        Self(Extent { start, len: items.len(), storage: T::STORAGE, is_writable: false }, PhantomData)
-    }
-
-    pub fn storage(&self) -> Storage {
-        self.0.storage
-    }
-
-    pub fn write<T: Stored>(items: &'a mut [T]) -> Self {
-        let (start, is_writable) = (items.as_mut_ptr().cast(), T::STORAGE != Storage::Char);
-        Self(Extent { start, len: items.len(), storage: T::STORAGE, is_writable }, PhantomData)
-    }
+thread_local! {
+    /// The compiler's working memory, which takes longer to allocate than a small procedure takes to compile.
+    static SCRATCH: RefCell<Option<(Context, FunctionBuilderContext)>> = const { RefCell::new(None) };
 }
 
 impl Program {
     /// None if the procedures don't fit together, or if this machine can't compile or run them.
-    pub fn compile(procedures: &[Procedure]) -> Option<Self> {
-        let steps = || procedures.iter().flat_map(|it| &it.steps).map(|(_, step)| step);
-        let mut memory = Memory::new()?;
+    pub fn compile(procedures: &[Procedure], effort: Effort) -> Option<Self> {
+        let mut memory = Memory::new(effort)?;
         let module = memory.module();
-        if module.target_config().pointer_type() != WORD || !procedures.iter().all(|it| fits(it, procedures)) {
+        let (target, native) = (module.target_config(), module.isa().default_call_conv());
+        let is_supported = target.pointer_type() == WORD && cfg!(target_endian = "little");
+        if !is_supported || !procedures.iter().all(|it| fits(it, procedures)) {
             return None;
         }
-        let ids = procedures.iter().map(|it| module.declare_anonymous_function(&signature(it)).ok());
-        let (ids, writes) = (ids.collect::<Option<Vec<_>>>()?, steps().any(|step| matches!(step, Step::Store { .. })));
-        let mut entry = module.make_signature();
-        (entry.params, entry.returns) = (vec![AbiParam::new(WORD)], vec![AbiParam::new(types::I8)]);
-        let (entry_id, convention) = (module.declare_anonymous_function(&entry).ok()?, entry.call_conv);
-
-        let (mut context, mut scratch, mut frame) = (module.make_context(), FunctionBuilderContext::new(), 0);
-        for (procedure, &id) in procedures.iter().map(Some).chain([None]).zip(ids.iter().chain([&entry_id])) {
-            context.func.signature = procedure.map_or_else(|| entry.clone(), signature);
-            let callees: Vec<_> = ids.iter().map(|&id| module.declare_func_in_func(id, &mut context.func)).collect();
+        let ids = procedures.iter().map(|it| module.declare_anonymous_function(&signature(it, native)).ok());
+        let ids: Vec<_> = ids.collect::<Option<_>>()?;
+        let (mut context, mut scratch) = SCRATCH.take().unwrap_or_else(|| (Context::new(), Default::default()));
+        for (procedure, &id) in procedures.iter().zip(&ids) {
+            context.func.signature = signature(procedure, native);
             let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-            match procedure {
-                Some(procedure) => Emitter::emit(&mut builder, procedure, &callees, convention, writes),
-                None => emit_entry(&mut builder, procedures.first()?, callees[0]),
-            }
-            builder.finalize(module.target_config());
-            module.define_function(id, &mut context).ok()?;
+            let mut callee = |at: usize, caller: &mut ir::Function| module.declare_func_in_func(ids[at], caller);
+            Emitter::emit(&mut builder, procedure, &mut callee, native);
+            builder.finalize(target);
+            let outcome = module.define_function(id, &mut context);
+            debug_assert!(outcome.is_ok(), "{outcome:?}");
+            outcome.ok()?;
             module.clear_context(&mut context);
-            // A frame holds at most a slot for each value, the saved registers and a call's arguments.
-            frame = frame.max(16 * procedure.map_or(0, Procedure::size) + 512);
         }
+        SCRATCH.set(Some((context, scratch)));
         module.finalize_definitions().ok()?;
-        let address = module.get_finalized_function(entry_id);
-        // SAFETY: The function takes one address, returns 0 or 1 in a byte, and has the platform's convention.
-        let entry = unsafe { std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut State) -> bool>(address) };
-        let read =
-            |step: &Step| if let Step::Load { table, storage, .. } = *step { Some((table, storage)) } else { None };
-        let mut reads: Vec<_> = steps().filter_map(read).collect();
-        reads.sort_by_key(|read| read.0);
-        reads.dedup();
-        Some(Self { entry, reads, deepest: STACK / frame, _memory: memory })
+        let entry = |(procedure, &id): (&Procedure, _)| {
+            let address = procedure.is_entry.then(|| module.get_finalized_function(id))?;
+            // SAFETY: An entry takes one address, returns 0 or 1 in a byte, and has the platform's convention.
+            Some((unsafe { std::mem::transmute::<*const u8, Entry>(address) }, procedure.results().len()))
+        };
+        let entries = procedures.iter().zip(&ids).map(entry).collect();
+        let words = procedures.iter().map(most_words).max()?;
+        Some(Self { entries, words, open_quietly: open_quietly()?, _memory: memory })
     }
 
-    /// Calls may nest `depth` deep, and a run fails soon after `stop` isn't zero. None if the tables aren't as expected.
-    pub fn start<'a>(
-        &'a self,
-        tables: impl IntoIterator<Item = Table<'a>>,
-        runtime: Runtime<'a>,
-        stop: &'a AtomicU8,
-        depth: usize,
-    ) -> Option<Machine<'a>> {
-        let mut extents = [Table::read::<u8>(&[]).0; MAX_TABLES];
-        extents.iter_mut().zip(tables).for_each(|(extent, table)| *extent = table.0);
-        let are_right =
-            self.reads.iter().all(|&(table, storage)| extents.get(table).is_some_and(|it| it.storage == storage));
-        let (arguments, results, journal) = ([0; MAX_WORDS], [0; MAX_WORDS], SmallVec::new());
-        let depth = depth.min(self.deepest);
-        let state = State { serve, stop, depth, answer: 0, arguments, results, extents, runtime, journal };
-        are_right.then_some(Machine { program: self, state })
+    /// Runs an entry, and gives its results unless it fails. Its calls may use `stack` bytes, which the thread must have.
+    #[inline]
+    pub fn run<R: Runtime>(
+        &self,
+        entry: usize,
+        arguments: &[u64],
+        runtime: &mut R,
+        stop: &AtomicU8,
+        stack: usize,
+    ) -> Option<Words> {
+        let ((entry, results), cache) = (self.entries[entry]?, runtime.slots().cache.clone());
+        let mut words = Words::from_elem(0, self.words);
+        words[..arguments.len()].copy_from_slice(arguments);
+        let mut state = State {
+            answer: answer::<R>,
+            open: open::<R>,
+            open_quietly: self.open_quietly,
+            opened: 0,
+            cache: cache.as_ptr(),
+            words: words.as_mut_ptr(),
+            stop,
+            stack_limit: (&raw const cache).addr().saturating_sub(stack),
+            word_count: self.words,
+            runtime: std::ptr::from_mut(runtime).cast(),
+            panic: None,
+        };
+        // SAFETY: The code uses a table only as its extent in the cache allows, which the slots keep true. Otherwise it
+        // touches only the state and as many words as there are.
+        let has_succeeded = unsafe { entry(&raw mut state) };
+        if let Some(panic) = state.panic {
+            resume_unwind(panic);
+        }
+        words.truncate(results);
+        has_succeeded.then_some(words)
     }
 }
 
 /// Whether a procedure's calls and returns have the right types, all of which a word can hold.
 fn fits(procedure: &Procedure, all: &[Procedure]) -> bool {
-    let (parameters, results) = (procedure.parameters(), procedure.results());
-    let step_fits = |(_, step): &(usize, Step)| match step {
-        Step::Return(values) => procedure.types(values) == results,
-        Step::Again(values) => procedure.types(values) == parameters,
-        Step::Call { procedure: callee, arguments, results } => {
-            all.get(*callee).is_some_and(|it| it.parameters() == procedure.types(arguments) && it.results() == *results)
+    let takes = |callee: usize, arguments: &[Value], results: &[Type]| {
+        all.get(callee)
+            .is_some_and(|it| !it.is_entry && it.parameters() == procedure.types(arguments) && it.results() == results)
+    };
+    let step_fits = |step: &Step| match step {
+        Step::Return(values) => procedure.types(values) == procedure.results(),
+        Step::Call { procedure: callee, arguments, results } => takes(*callee, arguments, results),
+        Step::TailCall { procedure: callee, arguments, results } => {
+            !procedure.is_entry && procedure.results() == results && takes(*callee, arguments, results)
         }
         _ => true,
     };
-    parameters.len().max(results.len()) <= MAX_WORDS
-        && procedure.function.body.iter().all(|(of, _)| matches!(of, Type::Bool | Type::I64 | Type::F64))
-        && procedure.steps.iter().all(step_fits)
+    procedure.function.body.iter().all(|(of, _)| matches!(of, Type::Bool | Type::I64 | Type::F64))
+        && procedure.steps.iter().all(|(_, step)| step_fits(step))
 }
 
-impl Machine<'_> {
-    /// The arguments of the next run. After a failure they are those of the outermost call's last pass.
-    #[inline]
-    pub fn arguments(&mut self) -> &mut [u64; MAX_WORDS] {
-        &mut self.state.arguments
-    }
-
-    /// Gives the results, or else undoes the writes of the outermost call's last pass.
-    #[inline]
-    pub fn run(&mut self) -> Option<&[u64; MAX_WORDS]> {
-        // SAFETY: The code checks each index against its table, whose storage `start` has checked, bounds its own
-        // depth, and otherwise touches only the state.
-        if unsafe { (self.program.entry)(&raw mut self.state) } {
-            self.state.journal.clear();
-            return Some(&self.state.results);
-        }
-        while let Some((table, index, old)) = self.state.journal.pop() {
-            self.state.extents[table].swap(index, old);
-        }
-        None
-    }
+fn most_words(procedure: &Procedure) -> usize {
+    let asked = procedure.steps.iter().map(|(_, step)| match step {
+        Step::Ask { arguments, results, .. } => arguments.len().max(results.len()),
+        _ => 0,
+    });
+    asked.fold(procedure.function.parameters.max(procedure.results().len()), usize::max)
 }
 
-extern "C" fn serve(state: &mut State, request: Request, number: usize, x: u64, y: u64) -> bool {
-    match request {
-        Request::Ask => (state.runtime)(number, x, y).map(|answer| state.answer = answer).is_some(),
-        Request::Store => state.store(number, x as usize, y).is_some(),
-        Request::Commit => {
-            state.journal.clear();
-            true
-        }
-    }
+/// See [`State::open_quietly`]. Every program shares it.
+fn open_quietly() -> Option<usize> {
+    static ADDRESS: OnceLock<Option<usize>> = OnceLock::new();
+    let compile = || {
+        let module = Box::leak(Box::new(Memory::new(Effort::Quick)?)).module();
+        let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+        context.func.signature = opening(CallConv::PreserveAll);
+        let id = module.declare_anonymous_function(&context.func.signature).ok()?;
+        let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
+        let (given, native) =
+            (start(&mut builder), builder.import_signature(opening(module.isa().default_call_conv())));
+        let open = field(&mut builder, given[0], offset_of!(State, open));
+        builder.ins().call_indirect(native, open, &given);
+        builder.ins().return_(&[]);
+        builder.finalize(module.target_config());
+        module.define_function(id, &mut context).ok()?;
+        module.finalize_definitions().ok()?;
+        Some(module.get_finalized_function(id).addr())
+    };
+    *ADDRESS.get_or_init(compile)
 }
 
-impl State<'_> {
-    fn store(&mut self, table: usize, index: usize, word: u64) -> Option<()> {
-        if self.journal.len() == self.journal.capacity() {
-            // Only the first write to an item needs undoing, so the journal need never outgrow the tables by much.
-            if self.journal.len() > 2 * self.extents.iter().filter(|it| it.is_writable).map(|it| it.len).sum::<usize>()
-            {
-                self.journal.sort_by_key(|&(table, index, _)| (table, index));
-                self.journal.dedup_by_key(|&mut (table, index, _)| (table, index));
-            }
-            self.journal.try_reserve(self.journal.len().max(1024)).ok()?;
-        }
-        let old = self.extents.get(table)?.swap(index, word)?;
-        self.journal.push((table, index, old));
-        Some(())
-    }
+/// # Safety
+///
+/// This and the next two take the state of a run with a runtime of type `R`, from that run's code.
+unsafe extern "C" fn answer<R: Runtime>(state: *mut State, site: usize) -> bool {
+    // SAFETY: The run owns the words, and its code is waiting.
+    let words = unsafe { std::slice::from_raw_parts_mut((*state).words, (*state).word_count) };
+    // SAFETY: As the caller promises.
+    unsafe { with_runtime(state, |runtime: &mut R| runtime.answer(site, words)) }
 }
 
-impl Extent {
-    /// Stores a word, and gives the word for the item that was there.
-    #[inline]
-    fn swap(&self, index: usize, word: u64) -> Option<u64> {
-        if !self.is_writable || index >= self.len {
-            return None;
-        }
-        // SAFETY: The table is borrowed mutably for as long as the state lives, and holds items of this type.
-        Some(unsafe {
-            match self.storage {
-                Storage::Bool => self.start.cast::<bool>().add(index).replace(word != 0).into(),
-                Storage::U8 => self.start.add(index).replace(word as u8).into(),
-                Storage::I16 => self.start.cast::<i16>().add(index).replace(word as i16) as u64,
-                Storage::I32 => self.start.cast::<i32>().add(index).replace(word as i32) as u64,
-                Storage::I64 | Storage::F64 => self.start.cast::<u64>().add(index).replace(word),
-                Storage::F32 => {
-                    f64::from(self.start.cast::<f32>().add(index).replace(f64::from_bits(word) as f32)).to_bits()
-                }
-                Storage::Char => return None,
-            }
-        })
-    }
+unsafe extern "C" fn open<R: Runtime>(state: *mut State, key: usize, writes: usize) {
+    // SAFETY: As the caller promises. The address is only compared.
+    let wanted = unsafe { (*state).cache }.wrapping_add(key / STORAGES % CACHED);
+    let work = |runtime: &mut R| match runtime.slots().open(key / STORAGES, key % STORAGES, writes != 0) {
+        Some(extent) if std::ptr::eq(extent, wanted) && writes != 0 => extent.get().writable,
+        Some(extent) => std::ptr::eq(extent, wanted).into(),
+        None => 0,
+    };
+    // SAFETY: As the caller promises.
+    unsafe { (*state).opened = with_runtime(state, work) }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Binary, Function, Test};
-
-    /// Adds 1 to each item from `at` on, until it meets one that the runtime refuses.
-    fn incrementer() -> Program {
-        let mut function = Function::default();
-        let at = function.parameter(Type::I64);
-        let mut it = Procedure::new(function);
-        let (one, end) = (it.integer(1), it.integer(4));
-        let is_done = it.function.test(Test::Equal, at, end);
-        it.branch(is_done);
-        it.finish(vec![at]);
-        let item = it.load(0, Storage::I16, at);
-        let more = it.function.binary(Binary::Add, item, one);
-        it.store(0, at, more);
-        it.ask(0, [item, item], Type::Bool);
-        let next = it.function.binary(Binary::Add, at, one);
-        it.again(vec![next]);
-        Program::compile(&[it]).unwrap()
-    }
-
-    fn run(items: &mut [i16], start: u64, stop: u8) -> Result<u64, u64> {
-        let (program, stop) = (incrementer(), AtomicU8::new(stop));
-        let runtime = |_, item: u64, _| (item != 0).then_some(1);
-        let mut machine = program.start([Table::write(items)], &runtime, &stop, 9).unwrap();
-        machine.arguments()[0] = start;
-        machine.run().map(|results| results[0]).ok_or(machine.arguments()[0])
-    }
-
-    #[test]
-    fn a_failure_undoes_only_the_last_pass() {
-        let mut items = [-5, 7, 0, 1];
-        assert_eq!((run(&mut items, 0, 0), items), (Err(2), [-4, 8, 0, 1]));
-        assert_eq!((run(&mut items, 3, 0), items), (Ok(4), [-4, 8, 0, 2]));
-    }
-
-    #[test]
-    fn a_run_fails_outside_its_table_or_when_stopped() {
-        let mut items = [1, 1];
-        assert_eq!(run(&mut items, 2, 0), Err(2));
-        assert_eq!(run(&mut items, u64::MAX, 0), Err(u64::MAX));
-        assert_eq!((run(&mut items, 0, 1), items), (Err(0), [1, 1]));
-    }
-
-    #[test]
-    fn a_table_of_another_type_is_refused() {
-        assert!(incrementer().start([Table::read(&[1i64])], &|_, _, _| None, &AtomicU8::new(0), 9).is_none());
-    }
+#[inline]
+unsafe fn with_runtime<R, T: Default>(state: *mut State, work: impl FnOnce(&mut R) -> T) -> T {
+    // SAFETY: The run borrows the runtime mutably, and its code is waiting.
+    let (state, runtime) = unsafe { (&mut *state, &mut *(*state).runtime.cast()) };
+    catch_unwind(AssertUnwindSafe(|| work(runtime))).unwrap_or_else(|panic| {
+        state.panic.get_or_insert(panic);
+        T::default()
+    })
 }

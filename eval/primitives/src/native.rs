@@ -4,7 +4,8 @@
 
 use burin_array::{Kind, Numerics, TOLERANCE, Type};
 use burin_glyphs::bpl::Primitive;
-use burin_jit::{self as ir, Binary, Conversion, Function, Procedure, Storage, Test, Unary, Value};
+use burin_jit::tree::{Conversion, Procedure, Storage};
+use burin_jit::{self as ir, Binary, Function, Test, Unary, Value};
 
 use crate::scalar::{Comparison, Dyad, Monad, is_tolerant, width};
 

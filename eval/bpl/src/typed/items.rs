@@ -1,7 +1,8 @@
 //! Translating reads and writes of single items, and of outer atoms.
 
 use burin_array::{Kind, Type};
-use burin_jit::{self as ir, Binary, Conversion, Storage, Test};
+use burin_jit::tree::{Conversion, Storage};
+use burin_jit::{self as ir, Binary, Test};
 
 use super::outer::{CELLS, Holds};
 use super::shape::register;

@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 use burin_array::Value;
 use burin_eval_core::Result;
-use burin_jit::{MAX_WORDS, Machine};
+use burin_jit::tree::{MAX_WORDS, Machine};
 use burin_primitives::fuse::Route;
 
 use self::outer::Gathered;

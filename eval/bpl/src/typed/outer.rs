@@ -6,7 +6,7 @@
 use std::rc::{Rc, Weak};
 
 use burin_array::{Data, Kind, Type, Value};
-use burin_jit::{MAX_TABLES, Storage, Table};
+use burin_jit::tree::{MAX_TABLES, Storage, Table};
 use smallvec::SmallVec;
 
 use super::Arguments;

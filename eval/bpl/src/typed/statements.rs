@@ -7,7 +7,8 @@ use burin_analysis_bpl::hir::{self, DfnKind, Expression, Mark, Variable};
 use burin_analysis_bpl::step::{Bound, Category, Op, Pattern, Selector, Shyness, Step, Target};
 use burin_array::{Kind, Type, Value};
 use burin_glyphs::bpl::{Operator, Primitive};
-use burin_jit::{self as ir, Function, Procedure};
+use burin_jit::tree::Procedure;
+use burin_jit::{self as ir, Function};
 use rustc_hash::FxHashMap;
 
 use super::calls::Operation;

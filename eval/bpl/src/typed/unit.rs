@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use burin_array::{Context, Numerics, Value};
-use burin_jit::{Procedure, Program};
+use burin_jit::tree::{Procedure, Program};
 use rustc_hash::FxHashMap;
 
 use super::Arguments;

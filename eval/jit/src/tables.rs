@@ -1,0 +1,143 @@
+//! Translating the steps that use tables. Each finds its slot's [`Extent`] in the cache, and has it filled if need be.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature, types};
+use cranelift_codegen::isa::CallConv;
+use cranelift_frontend::FunctionBuilder;
+
+use crate::control::{Emitter, WORD, field};
+use crate::machine::State;
+use crate::procedure::Item;
+use crate::slots::{CACHED, Extent, STORAGES};
+use crate::{Storage, Value};
+
+/// The signature of [`State::open`], and in another convention of [`State::open_quietly`].
+pub fn opening(call_conv: CallConv) -> Signature {
+    Signature { params: vec![AbiParam::new(WORD); 3], returns: Vec::new(), call_conv }
+}
+
+impl Emitter<'_, '_> {
+    pub fn length(&mut self, slot: Value, storage: Storage, axis: Option<usize>) -> ir::Value {
+        let extent = self.extent(slot, storage, None);
+        let offset = axis.map_or(offset_of!(Extent, len), |axis| offset_of!(Extent, axes) + 8 * axis);
+        field(self.builder, extent, offset)
+    }
+
+    pub fn load(&mut self, Item { slot, storage, index }: Item) -> ir::Value {
+        let (extent, index) = (self.extent(slot, storage, None), self.get(index));
+        let is_inside = self.is_below(index, extent, offset_of!(Extent, len));
+        self.fail_unless(is_inside);
+        if storage == Storage::Integer {
+            return self.load_any_width(extent, index);
+        }
+        let address = self.address(extent, storage, index);
+        let item = self.builder.ins().load(stored_type(storage), MemFlagsData::trusted(), address, 0);
+        widen(self.builder, item, storage)
+    }
+
+    pub fn store(&mut self, Item { slot, storage, index }: Item, value: ir::Value) {
+        if storage == Storage::Char {
+            // This moves the surrogates above every character, so that one test finds all that isn't one.
+            let moved = self.builder.ins().bxor_imm_s(value, 0xD800);
+            let moved = self.builder.ins().iadd_imm_s(moved, -0x800);
+            let is_character = self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, moved, 0x11_0000 - 0x800);
+            self.fail_unless(is_character);
+        }
+        let index = self.get(index);
+        let extent = self.extent(slot, storage, Some(index));
+        let address = self.address(extent, storage, index);
+        let item = match stored_type(storage) {
+            same if same == self.builder.func.dfg.value_type(value) => value,
+            types::F32 => self.builder.ins().fdemote(types::F32, value),
+            narrow => self.builder.ins().ireduce(narrow, value),
+        };
+        self.builder.ins().store(MemFlagsData::trusted(), item, address, 0);
+    }
+
+    /// Cuts the item from the aligned word that holds it, which takes no branch and can't cross into another page.
+    fn load_any_width(&mut self, extent: ir::Value, index: ir::Value) -> ir::Value {
+        let (builder, trusted) = (&mut *self.builder, MemFlagsData::trusted());
+        let shift = builder.ins().uload32(trusted, extent, offset_of!(Extent, shift) as i32);
+        let excess = builder.ins().uload32(trusted, extent, offset_of!(Extent, excess) as i32);
+        let (start, offset) = (field(builder, extent, offset_of!(Extent, start)), builder.ins().ishl(index, shift));
+        let address = builder.ins().iadd(start, offset);
+        let aligned = builder.ins().band_imm_s(address, -8);
+        // Shifts take their count modulo 64, which drops the rest of the address.
+        let (word, below) = (field(builder, aligned, 0), builder.ins().ishl_imm_s(address, 3));
+        let above = builder.ins().isub(excess, below);
+        let highest = builder.ins().ishl(word, above);
+        let (signed, mask) = (builder.ins().sshr(highest, excess), field(builder, extent, offset_of!(Extent, mask)));
+        builder.ins().band(signed, mask)
+    }
+
+    /// The address of a slot's extent. For a write, the index has been checked too.
+    fn extent(&mut self, slot: Value, storage: Storage, written: Option<ir::Value>) -> ir::Value {
+        let (slot, builder) = (self.get(slot), &mut *self.builder);
+        let unchanging = MemFlagsData::trusted().with_readonly().with_can_move();
+        let cache = builder.ins().load(WORD, unchanging, self.state, offset_of!(State, cache) as i32);
+        let (position, key) = (
+            builder.ins().band_imm_s(slot, CACHED as i64 - 1),
+            builder.ins().ishl_imm_s(slot, STORAGES.ilog2() as i64),
+        );
+        let (offset, key) = (
+            builder.ins().imul_imm_s(position, size_of::<Extent>() as i64),
+            builder.ins().bor_imm_s(key, storage as i64),
+        );
+        let extent = builder.ins().iadd(cache, offset);
+        let held = field(builder, extent, offset_of!(Extent, key));
+        let (mut is_ready, [ready, missing]) =
+            (builder.ins().icmp(IntCC::Equal, held, key), [(); 2].map(|()| builder.create_block()));
+        if let Some(index) = written {
+            self.go_on_if(is_ready, missing);
+            is_ready = self.is_below(index, extent, offset_of!(Extent, writable));
+        }
+        self.builder.ins().brif(is_ready, ready, &[], missing, &[]);
+
+        self.builder.set_cold_block(missing);
+        self.enter(missing);
+        let signature = self.builder.import_signature(opening(CallConv::PreserveAll));
+        let open = field(self.builder, self.state, offset_of!(State, open_quietly));
+        let writes = self.builder.ins().iconst(WORD, i64::from(written.is_some()));
+        self.builder.ins().call_indirect(signature, open, &[self.state, key, writes]);
+        let is_open = match written {
+            Some(index) => self.is_below(index, self.state, offset_of!(State, opened)),
+            None => field(self.builder, self.state, offset_of!(State, opened)),
+        };
+        self.builder.ins().brif(is_open, ready, &[], self.failure, &[]);
+        self.enter(ready);
+        extent
+    }
+
+    fn is_below(&mut self, index: ir::Value, record: ir::Value, offset: usize) -> ir::Value {
+        let len = field(self.builder, record, offset);
+        self.builder.ins().icmp(IntCC::UnsignedLessThan, index, len)
+    }
+
+    fn address(&mut self, extent: ir::Value, storage: Storage, index: ir::Value) -> ir::Value {
+        let start = field(self.builder, extent, offset_of!(Extent, start));
+        let offset = self.builder.ins().ishl_imm_s(index, i64::from(stored_type(storage).bytes().ilog2()));
+        self.builder.ins().iadd(start, offset)
+    }
+}
+
+pub fn stored_type(storage: Storage) -> ir::Type {
+    match storage {
+        Storage::Bool | Storage::U8 => types::I8,
+        Storage::I16 => types::I16,
+        Storage::I32 | Storage::Char => types::I32,
+        Storage::I64 | Storage::Integer | Storage::Opaque => types::I64,
+        Storage::F32 => types::F32,
+        Storage::F64 => types::F64,
+    }
+}
+
+pub fn widen(builder: &mut FunctionBuilder<'_>, item: ir::Value, storage: Storage) -> ir::Value {
+    match storage {
+        Storage::U8 | Storage::Char => builder.ins().uextend(WORD, item),
+        Storage::I16 | Storage::I32 => builder.ins().sextend(WORD, item),
+        Storage::F32 => builder.ins().fpromote(types::F64, item),
+        _ => item,
+    }
+}
