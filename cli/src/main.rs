@@ -9,6 +9,7 @@ mod generate;
 mod lsp;
 mod repl;
 mod run;
+mod trace;
 
 use std::io::{self, BufReader, BufWriter};
 use std::path::Path;
@@ -58,6 +59,8 @@ The exit status is 0, or 1 after an error in the program, or 2 for bad usage.";
 enum Command {
     /// Run a program
     Run(run::Arguments),
+    /// Run a program, and show each call with its arguments and its result
+    Trace(trace::Arguments),
     /// Find failures and likely mistakes without running
     Check(check::Arguments),
     /// Describe a kind of finding
@@ -84,6 +87,7 @@ fn dispatch(arguments: Arguments) -> ExitCode {
     let sandbox = arguments.sandbox.then_some(Sandbox { on_overrun: console::abandon, ..Sandbox::default() });
     match arguments.command {
         Some(Command::Run(arguments)) => run::main(lang, sandbox, &arguments),
+        Some(Command::Trace(arguments)) => trace::main(lang, sandbox, &arguments),
         Some(Command::Check(arguments)) => check::main(lang, &arguments),
         Some(Command::Explain(arguments)) => check::explain(lang, &arguments),
         Some(Command::Fmt(arguments)) => fmt::main(lang, &arguments),

@@ -12,5 +12,6 @@ mod sandbox;
 mod server;
 mod support;
 mod tidy;
+mod trace;
 mod transcripts;
 mod worker;

@@ -28,6 +28,14 @@ impl Interpreter {
     /// Calls a function. A callable array calls its items, and any other array is a constant function.
     #[inline]
     pub(crate) fn apply(&mut self, f: &Value, x: Option<Value>, y: Value) -> Result<Returned> {
+        match &self.tracer {
+            None => self.dispatch(f, x, y),
+            Some(tracer) => self.apply_traced(tracer.clone(), f, x, y),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn dispatch(&mut self, f: &Value, x: Option<Value>, y: Value) -> Result<Returned> {
         self.check_progress()?;
         if is_dfn(f) { self.call_dfn(Call { f: f.clone(), x, y, may_be_shy: true }) } else { self.apply_tacit(f, x, y) }
     }

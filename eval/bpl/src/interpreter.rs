@@ -18,7 +18,7 @@ use crate::plan::{Cache, Code, Statement, error_kind};
 use crate::steps::{Outcome, Register, Use};
 use crate::track::Levels;
 use crate::typed::Verdict;
-use crate::{Returned, system};
+use crate::{Returned, system, trace};
 
 /// The stack that calls leave free for parsing and for primitives, which recurse on the depth of code and of values.
 const STACK_RESERVE: usize = 48 << 20;
@@ -41,6 +41,7 @@ pub struct Interpreter {
     pub(crate) slopes: Option<Rules>,
     /// While this is present, each hot dfn adds what became of it.
     pub(crate) verdicts: Option<Vec<Verdict>>,
+    pub(crate) tracer: Option<trace::Shared>,
     /// Whether an operand is running on prototypes, only to show the form of its result.
     pub(crate) sampling: bool,
     /// Whether statements display their values.
@@ -68,6 +69,7 @@ impl Interpreter {
             levels: Levels::default(),
             slopes: None,
             verdicts: None,
+            tracer: None,
             sampling: false,
             echo: true,
             in_header: false,

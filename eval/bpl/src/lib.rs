@@ -27,6 +27,7 @@ mod plan;
 mod session;
 mod steps;
 mod system;
+mod trace;
 mod track;
 mod typed;
 mod write;

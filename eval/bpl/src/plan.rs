@@ -163,7 +163,8 @@ impl Interpreter {
             Op::Literal(it) => literal::value(it, &code.numerics).map_or(Prepared::Nothing, Prepared::Constant),
             Op::Load(it) => Prepared::Load { place: self.names.place(it.text()), is_last_use: false },
             Op::Dfn(dfn) => {
-                Prepared::Dfn(Rc::new(Body::new(dfn.clone(), code.clone(), &mut self.names, self.fuser.route)))
+                let route = self.lasting_route();
+                Prepared::Dfn(Rc::new(Body::new(dfn.clone(), code.clone(), &mut self.names, route)))
             }
             Op::Scope { .. } => Prepared::Scope(Cache::default()),
             Op::Call { left, function, right } => match constant(*function).and_then(as_primitive) {
@@ -265,9 +266,13 @@ impl Code {
     /// Adds a range of this code to the places that an error passed through.
     #[cold]
     pub fn locate(&self, mut error: Error, range: TextRange) -> Error {
-        let range = self.offset + usize::from(range.start())..self.offset + usize::from(range.end());
-        error.sites.push(Site { source: self.source.clone(), range });
+        error.sites.push(Site { source: self.source.clone(), range: self.bytes(range) });
         error
+    }
+
+    /// Where a range of its statement is in the source.
+    pub fn bytes(&self, range: TextRange) -> std::ops::Range<usize> {
+        self.offset + usize::from(range.start())..self.offset + usize::from(range.end())
     }
 }
 

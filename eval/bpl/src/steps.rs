@@ -55,7 +55,10 @@ pub struct Run<'a> {
 
 impl Interpreter {
     pub(crate) fn run_steps(&mut self, statement: Statement, usage: Use) -> Result<Outcome> {
-        self.run_watched(statement, usage, |_, _, _| {})
+        match &self.tracer {
+            None => self.run_watched(statement, usage, |_, _, _| {}),
+            Some(tracer) => self.run_traced(tracer.clone(), statement, usage),
+        }
     }
 
     /// Runs a statement, calling `watch` after each step.

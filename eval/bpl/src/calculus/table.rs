@@ -60,7 +60,7 @@ impl Interpreter {
             Category::Function => formula.clone(),
             _ => Form::Derived { operator: formula.clone(), left: left.clone(), right: right.cloned() }.build()?,
         };
-        self.call(&f, x, y).map_err(|mut error| {
+        self.untraced(|this| this.call(&f, x, y)).map_err(|mut error| {
             error.sites.clear();
             error
         })
@@ -69,7 +69,8 @@ impl Interpreter {
     fn rules(&mut self) -> Result<&mut Rules> {
         let numerics = self.cx.numerics;
         if self.slopes.as_ref().is_none_or(|rules| rules.numerics != numerics) {
-            let tables = self.load(Path::new("<slopes>"), include_str!("slopes.bpl"))?.into_array()?;
+            let tables =
+                self.untraced(|this| this.load(Path::new("<slopes>"), include_str!("slopes.bpl")))?.into_array()?;
             self.slopes = Some(Rules { tables, numerics, primitives: FxHashMap::default() });
         }
         Ok(self.slopes.as_mut().expect("the rules have just been loaded"))

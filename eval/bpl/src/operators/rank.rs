@@ -99,7 +99,7 @@ pub fn read_ranks(ranks: &Value) -> Result<[i64; 3]> {
     }
 }
 
-fn cell_rank(rank: i64, all: usize) -> usize {
+pub fn cell_rank(rank: i64, all: usize) -> usize {
     let all = all as i64;
     if rank < 0 { all.saturating_add(rank).max(0) } else { rank.min(all) }.unsigned_abs() as usize
 }

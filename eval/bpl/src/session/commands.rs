@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use burin_array::Value;
+use burin_eval_core::trace::{FOR_READING, Recorder};
 use burin_eval_core::{Capture, Output, OutputKind, Result, Setup, Source, bail, error};
 use burin_primitives::display;
 
@@ -33,8 +34,9 @@ impl Running {
                 Ok(None)
             }
             ("clear", _) => bail!(Syntax, "]clear takes nothing after it: remove single names with •ex"),
-            ("display" | "dissect", "") => bail!(Syntax, "]{name} needs an expression after it"),
+            ("display" | "dissect" | "trace", "") => bail!(Syntax, "]{name} needs an expression after it"),
             ("display", code) => self.display(code),
+            ("trace", code) => self.show_trace(code),
             ("dissect", code) => {
                 let was = std::mem::replace(&mut self.interpreter.system.prefs.dissect, true);
                 let outcome = self.interpreter.run("<dissect>", code, true);
@@ -42,7 +44,7 @@ impl Running {
                 outcome
             }
             _ => Err(error!(Syntax, "there is no command called ]{name}")
-                .with_hint("the commands are ]help, ]clear, ]Display and ]dissect")),
+                .with_hint("the commands are ]help, ]clear, ]Display, ]dissect and ]trace")),
         }
     }
 
@@ -53,6 +55,15 @@ impl Running {
         let (interrupt, sealed) = (old.cx.interrupt.clone(), old.sealed);
         *self = Self::new(Setup { host, interrupt, interactive: self.interactive });
         self.interpreter.sealed = sealed;
+    }
+
+    fn show_trace(&mut self, code: &str) -> Result<Option<Value>> {
+        let interpreter = &mut self.interpreter;
+        let (trace, outcome) = interpreter.traced(Recorder::new(FOR_READING), |this| this.run("<trace>", code, false));
+        if trace.total > 0 {
+            interpreter.host.emit(Output::text(OutputKind::Display, trace.report(interpreter.style.width)))?;
+        }
+        outcome
     }
 
     /// Shows the last value in frames, whatever the settings, and even if it is shy.

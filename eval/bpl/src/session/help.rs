@@ -17,6 +17,7 @@ const OVERVIEW: &str = "\
   Try `]help ⍳`, `]help iota` or `]help upper`.
 - `]Display CODE` draws a value in frames.
 - `]dissect CODE` shows which calls a statement makes.
+- `]trace CODE` shows each call in turn, with its arguments and its result.
 - `]clear` removes every name, and resets every setting.
 ";
 

@@ -7,6 +7,7 @@ mod help;
 
 use burin_analysis_bpl::step::Category;
 use burin_array::{Value, reserve};
+use burin_eval_core::trace::{Recorder, Trace};
 use burin_eval_core::{Error, ErrorKind, Job, OutputKind, Result, Session, Setup, Site, Task, bail};
 use burin_syntax_bpl::{Options, is_incomplete, is_name};
 
@@ -51,6 +52,12 @@ impl Session for Running {
         };
         let encoded = outcome.and_then(|value| encode::value(&self.interpreter.cx, value.as_ref()));
         encoded.map_err(|error| placed(error, name, text))
+    }
+
+    fn trace(&mut self, name: &str, text: &str, recorder: Recorder) -> (Trace, Result<()>) {
+        reserve::replenish(&self.interpreter.cx.interrupt);
+        let (trace, outcome) = self.interpreter.traced(recorder, |this| this.run(name, text, false));
+        (trace, outcome.map(drop).map_err(|error| self.explained(placed(error, name, text))))
     }
 
     fn seal(&mut self) {

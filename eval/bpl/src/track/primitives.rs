@@ -60,15 +60,7 @@ impl Interpreter {
             (_, Role::Computes) => return self.differentiate_primitive(level, p, x, y, options),
             _ => {}
         }
-        let cx = &self.cx;
-        match (role, x) {
-            (Role::SelectsByValue, _) => select_by_value(cx, p, y, options),
-            (Role::Joins, Some(x)) => track::rearrange(vec![x, y], &|mut both| {
-                let y = both.swap_remove(1);
-                burin_primitives::call(cx, p, both.pop(), y, options)
-            }),
-            (_, x) => follow(x, y, options, &|x, y, options| burin_primitives::call(cx, p, x, y, options)),
-        }
+        move_items(&self.cx, p, x, y, options)
     }
 
     pub(crate) fn tracked_inverse(&mut self, p: Primitive, fixed: Fixed, y: Value, options: &Options) -> Result<Value> {
@@ -94,6 +86,22 @@ impl Interpreter {
             return self.dyad(Array::vector(lengths.collect()).into(), Primitive::UpArrow, y);
         }
         follow(x, y, options, &invert)
+    }
+}
+
+/// Calls a primitive on tracked values, if it is one that only moves items.
+pub fn moved(cx: &Context, p: Primitive, x: Option<Value>, y: Value, options: &Options) -> Option<Result<Value>> {
+    (role(p, x.is_some()) != Role::Computes).then(|| move_items(cx, p, x, y, options))
+}
+
+fn move_items(cx: &Context, p: Primitive, x: Option<Value>, y: Value, options: &Options) -> Result<Value> {
+    match (role(p, x.is_some()), x) {
+        (Role::SelectsByValue, _) => select_by_value(cx, p, y, options),
+        (Role::Joins, Some(x)) => track::rearrange(vec![x, y], &|mut both| {
+            let y = both.swap_remove(1);
+            burin_primitives::call(cx, p, both.pop(), y, options)
+        }),
+        (_, x) => follow(x, y, options, &|x, y, options| burin_primitives::call(cx, p, x, y, options)),
     }
 }
 

@@ -133,6 +133,9 @@ impl Interpreter {
         arguments: &mut Arguments,
         work: impl FnOnce(&mut Runner, &mut Arguments) -> R,
     ) -> Option<R> {
+        if self.tracer.is_some() {
+            return None;
+        }
         let typed = &closure.body.typed;
         let Some((unit, mut gathered)) = self.unit(closure, arguments) else { return typed.rest(None) };
         if let Some(log) = &mut self.verdicts {

@@ -12,7 +12,7 @@ use super::{Place, Step, Text, Trace};
 use crate::Source;
 
 /// As many inner steps as someone would scroll through in a terminal.
-pub const FOR_READING: usize = 400;
+pub const FOR_READING: usize = 250;
 
 /// The most memory that the kept steps take.
 const MAX_BYTES: usize = 16 << 20;

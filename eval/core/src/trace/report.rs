@@ -15,13 +15,13 @@ const DEFAULT_WIDTH: usize = 100;
 const MAX_INDENT: usize = 12;
 
 /// A column is padded to at most this width, so that one long row doesn't push the rest aside.
-const MAX_PADDING: usize = 32;
+const MAX_PADDING: usize = 40;
 
 /// One step on one line, or with its values on lines of their own.
 #[derive(Default)]
 struct Row {
     indent: String,
-    /// The name, the call and the result. A row with fewer cells stands outside the table.
+    /// The name, the call, the result and its shape. A row with one cell stands outside the table.
     cells: Vec<String>,
     details: Vec<String>,
 }
@@ -33,7 +33,11 @@ impl Trace {
         for statement in self.steps.chunk_by(|_, next| next.depth > 0) {
             let mut rows = Vec::new();
             for (at, step) in statement.iter().enumerate() {
-                rows.push(if at == 0 { heading(step) } else { row(step, width) });
+                // An error is spelled out once, where it began.
+                let mut inside = statement[at + 1..].iter().take_while(|inner| inner.depth > step.depth);
+                let is_passed_on = step.error.is_some() && inside.any(|inner| inner.error == step.error);
+                let error = step.error.as_ref().map(|it| if is_passed_on { "✗".into() } else { format!("✗ {it}") });
+                rows.push(if at == 0 { heading(step) } else { row(step, error, width) });
                 let missing = self.left_out_before(start + at + 1);
                 let depth = statement.get(at + 1).map_or(step.depth.max(1), |next| next.depth);
                 let note = || Row {
@@ -63,37 +67,38 @@ fn heading(step: &Step) -> Row {
     Row { indent: String::new(), cells: lines.next().into_iter().collect(), details: lines.collect() }
 }
 
-fn row(step: &Step, width: usize) -> Row {
+fn row(step: &Step, error: Option<String>, width: usize) -> Row {
     let (indent, code) = (indent(step.depth), first_line(&step.code));
-    let outcome = |text: &dyn Fn(&Shown) -> String| {
-        let outputs = step.outputs.iter().map(|it| match &*it.label {
-            "" => format!("→ {}", text(it)),
-            label => format!("{label} ← {}", text(it)),
-        });
-        outputs.chain(step.error.iter().map(|error| format!("✗ {error}"))).collect::<Vec<_>>().join(", ")
-    };
+    let outputs = step.outputs.iter().map(|it| format!("{} {}", arrow(it), it.text));
+    let outcome = outputs.chain(error.clone()).collect::<Vec<_>>().join(", ");
+    // A number at the end of a function would run into its argument.
+    let function = if code.ends_with(|it: char| it.is_ascii_digit()) { format!("({code})") } else { code.clone() };
     let call = match (step.kind, &step.inputs[..]) {
-        (Kind::Call, [right]) => format!("{code} {}", right.text),
-        (Kind::Call, [left, right]) => format!("{} {code} {}", left.text, right.text),
+        (Kind::Call, [right]) => format!("{function} {}", right.text),
+        (Kind::Call, [left, right]) => format!("{} {function} {}", left.text, right.text),
         _ => code.clone(),
     };
-    let cells = vec![step.name.clone(), call, outcome(&|it| format!("{}{}", it.text, shape(step, it)))];
+    let shape_of_result = if let [only] = &step.outputs[..] { shape(step, only) } else { String::new() };
+    let cells = vec![step.name.clone(), call, outcome, shape_of_result];
     let length = indent.width() + cells.iter().map(|cell| cell.width() + 2).sum::<usize>();
     let is_plain = step.inputs.iter().all(|it| !it.text.contains('\n')) && !cells[2].contains('\n');
     if is_plain && length <= width {
         return Row { indent, cells, details: Vec::new() };
     }
     let values = step.inputs.iter().map(|it| (it.label.clone(), it));
-    let outputs =
-        step.outputs.iter().map(|it| (if it.label.is_empty() { "→".into() } else { format!("{} ←", it.label) }, it));
+    let outputs = step.outputs.iter().map(|it| (arrow(it), it));
     let mut details = Vec::new();
     for (label, value) in values.chain(outputs) {
         let mut lines = labelled(&format!("  {label}"), value);
-        lines[0] += &shape(step, value);
+        lines[0] += &format!("  {}", shape(step, value));
         details.append(&mut lines);
     }
-    details.extend(step.error.iter().map(|error| format!("  ✗ {error}")));
-    Row { indent, cells: vec![step.name.clone(), code, String::new()], details }
+    details.extend(error.map(|error| format!("  {error}")));
+    Row { indent, cells: vec![step.name.clone(), code], details }
+}
+
+fn arrow(output: &Shown) -> String {
+    if output.label.is_empty() { "→".into() } else { format!("{} ←", output.label) }
 }
 
 /// A value's lines, with a label before the first.
@@ -106,28 +111,25 @@ fn labelled(label: &str, value: &Shown) -> Vec<String> {
 fn shape(step: &Step, value: &Shown) -> String {
     match &value.shape[..] {
         [] if step.kind == Kind::Statement => String::new(),
-        [] => "   (shape ⍬)".into(),
-        lengths => format!("   (shape {})", lengths.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")),
+        [] => "shape ⍬".into(),
+        lengths => format!("shape {}", lengths.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")),
     }
 }
 
 fn table(rows: &[Row], width: usize) -> Vec<String> {
-    let tabular = || rows.iter().filter(|row| row.cells.len() == 3);
-    let column = |of: &dyn Fn(&Row) -> usize| tabular().map(of).filter(|&it| it <= MAX_PADDING).max().unwrap_or(0);
-    let names = column(&|row| row.indent.width() + row.cells[0].width());
-    let calls = column(&|row| row.cells[1].width());
-    let mut lines = Vec::new();
-    for Row { indent, cells, details } in rows {
-        let line = match &cells[..] {
-            [name, call, result] => {
-                let name = format!("{indent}{name}");
-                let aligned = format!("{}  {}  {result}", padded(&name, names), padded(call, calls));
-                if aligned.width() <= width { aligned } else { format!("{name}  {call}  {result}") }
-            }
-            other => format!("{indent}{}", other.concat()),
+    let cell = |row: &Row, at: usize| format!("{}{}", if at == 0 { &*row.indent } else { "" }, row.cells[at]);
+    let column = |at: usize| {
+        let widths = rows.iter().filter(|row| at + 1 < row.cells.len()).map(|row| cell(row, at).width());
+        widths.filter(|&it| it <= MAX_PADDING).max().unwrap_or(0)
+    };
+    let (columns, mut lines) = ([0, 1, 2, 3].map(column), Vec::new());
+    for row in rows {
+        let line = |columns: [usize; 4]| {
+            let cells = (0..row.cells.len()).map(|at| padded(&cell(row, at), columns[at]));
+            cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
         };
-        let all = std::iter::once(line).chain(details.iter().map(|detail| format!("{indent}{detail}")));
-        lines.extend(all.map(|line| line.trim_end().to_owned()));
+        lines.push(Some(line(columns)).filter(|aligned| aligned.width() <= width).unwrap_or_else(|| line([0; 4])));
+        lines.extend(row.details.iter().map(|detail| format!("{}{}", row.indent, detail.trim_end())));
     }
     lines
 }
