@@ -1,7 +1,5 @@
 //! `burin fmt`: formats files in place, or standard input.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -48,32 +46,8 @@ fn file(lang: Option<&str>, path: &Path, only_check: bool) -> Result<bool> {
         (false, true) => console::write(&Edit::apply(&text, &edits), "")?,
         _ if edits.is_empty() => {}
         (true, _) => return console::write(&name, "\n").map(|()| false),
-        (false, false) => replace(path, &Edit::apply(&text, &edits))
+        (false, false) => burin_languages::save(path, Edit::apply(&text, &edits).as_bytes())
             .map_err(|fault| error!(Io, "{name} can't be written, so it is unchanged: {fault}"))?,
     }
     Ok(true)
-}
-
-/// Writes a new file beside the old one and then renames it, so that a failure at any point leaves the old one whole.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // A link stays a link, and the file that it names is replaced.
-    let path = fs::canonicalize(path)?;
-    let old = fs::metadata(&path)?;
-    if !old.is_file() || old.permissions().readonly() {
-        return Err(io::Error::other(if old.is_file() { "it is read-only" } else { "it isn't an ordinary file" }));
-    }
-    // A rename needs only the folder's permission, so this asks for the file's own.
-    File::options().write(true).open(&path)?;
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.as_file_mut().write_all(text.as_bytes())?;
-    // Only some users may give a file away, and the others own the result as they would after most editors.
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
-    }
-    new.as_file().set_permissions(old.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
-    Ok(())
 }

@@ -23,6 +23,7 @@ const RULES: &[(&str, &[&str])] = &[
     ("eval/optimize", &[LANGUAGE, "syntax", "analysis", "eval/array"]),
     ("eval/primitives", &[LANGUAGE, "syntax", "analysis/core"]),
     ("eval/system", &[LANGUAGE, "syntax", "analysis/core"]),
+    ("ide/cells", &[LANGUAGE, "eval/array", "eval/primitives"]),
     ("ide/core", &[LANGUAGE]),
     ("ide/lsp", &[LANGUAGE, "eval/primitives"]),
     ("grammars", &["analysis", "eval"]),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use burin_analysis_bpl::hir::{Program, TopLevel};
 use burin_analysis_bpl::{Options, lower};
-use burin_array::{Array, Context, Value};
+use burin_array::{Array, Context, Numerics, Value};
 use burin_eval_core::{Error, Host, OutputKind, Result, STACK_SIZE, Setup, Site, Source, bail};
 use burin_primitives::display::Style;
 use burin_primitives::fuse::Fuser;
@@ -91,10 +91,23 @@ impl Interpreter {
 
     /// Runs a text in the current frame. Each statement but the last displays its value, and the last may too.
     pub(crate) fn run_source(&mut self, source: &Arc<Source>, file: bool, display_last: bool) -> Result<Returned> {
+        self.run_part(source, file, display_last, &mut None)
+    }
+
+    /// Runs the next part of an input. Once the header has ended, `literals` holds the settings that it left.
+    pub(crate) fn run_part(
+        &mut self,
+        source: &Arc<Source>,
+        file: bool,
+        display_last: bool,
+        literals: &mut Option<Numerics>,
+    ) -> Result<Returned> {
         let (mut program, hanzi) = (self.read(source, file)?, self.hanzi);
-        let (header, has_body) = (program.header, program.header < program.statements.len());
+        let header = if literals.is_none() { program.header } else { 0 };
+        let has_body = header < program.statements.len();
         self.in_header = true;
-        let last = self.run_statements(source, &program.statements[..header], display_last || has_body);
+        let last =
+            self.run_statements(source, &program.statements[..header], self.cx.numerics, display_last || has_body);
         self.in_header = false;
         let last = last?;
         if !has_body {
@@ -103,7 +116,8 @@ impl Interpreter {
         if self.hanzi != hanzi {
             program = self.read(source, file)?;
         }
-        self.run_statements(source, program.statements.get(header..).unwrap_or_default(), display_last)
+        let numerics = *literals.get_or_insert(self.cx.numerics);
+        self.run_statements(source, program.statements.get(header..).unwrap_or_default(), numerics, display_last)
     }
 
     fn read(&self, source: &Arc<Source>, file: bool) -> Result<Program> {
@@ -114,8 +128,14 @@ impl Interpreter {
         Err(error)
     }
 
-    fn run_statements(&mut self, source: &Arc<Source>, all: &[TopLevel], display_last: bool) -> Result<Returned> {
-        let (numerics, in_handler) = (self.cx.numerics, self.names.in_call());
+    fn run_statements(
+        &mut self,
+        source: &Arc<Source>,
+        all: &[TopLevel],
+        numerics: Numerics,
+        display_last: bool,
+    ) -> Result<Returned> {
+        let in_handler = self.names.in_call();
         let mut last = Returned::NOTHING;
         for (at, TopLevel { offset, expression }) in all.iter().enumerate() {
             // Holding the last value through the next statement would make a write to it copy it.

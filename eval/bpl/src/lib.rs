@@ -14,6 +14,7 @@ mod dfn;
 mod dissect;
 mod execute;
 mod function;
+mod grid;
 mod interpreter;
 mod inverse;
 mod literal;

@@ -2,12 +2,13 @@
 //!
 //! Closures don't escape, so a frame can refer to its parent by position. Frame 0 stands for every module's top level.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use burin_array::{Label, Numerics, Value};
 use burin_eval_core::{Result, bail};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dfn::{Body, Closure};
 use crate::track;
@@ -67,7 +68,22 @@ pub struct Module {
     values: FxHashMap<Symbol, Value>,
 }
 
+/// A name at the top level of a module, which is given by its number.
+pub type Global = (usize, Symbol);
+
+/// The top-level names that a notebook's cell has used.
+#[derive(Default)]
+pub struct Uses {
+    /// Those that it looked up before it wrote them, whether or not they held anything.
+    pub read: FxHashSet<Global>,
+    pub written: FxHashSet<Global>,
+    /// Whether it asked which names there are.
+    pub listed: bool,
+}
+
 pub struct Names {
+    /// While this is present, each use of a top-level name is added to it.
+    pub uses: Option<RefCell<Uses>>,
     symbols: FxHashMap<Label, Symbol>,
     spellings: Vec<Label>,
     frames: Vec<Frame>,
@@ -93,6 +109,13 @@ enum Owner {
     Scope(Value),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    Read,
+    Update,
+    Write,
+}
+
 /// Where a frame keeps a name.
 enum Home {
     Slot(usize),
@@ -104,7 +127,8 @@ enum Home {
 impl Default for Names {
     fn default() -> Self {
         let (symbols, spellings, frames, slots) = Default::default();
-        let mut names = Self { symbols, spellings, frames, slots, modules: vec![Module::default()], serial: 0 };
+        let modules = vec![Module::default()];
+        let mut names = Self { uses: None, symbols, spellings, frames, slots, modules, serial: 0 };
         names.push(Owner::Module, Parent::default());
         for name in RESERVED {
             names.intern(name);
@@ -143,7 +167,10 @@ impl Names {
     pub fn get_named(&self, name: &str) -> Option<Value> {
         match self.known(name) {
             Some(place) => self.get(place),
-            None => self.enclosing().find_map(|(_, frame)| frame.key(name)),
+            None => {
+                self.note_listing();
+                self.enclosing().find_map(|(_, frame)| frame.key(name))
+            }
         }
     }
 
@@ -176,7 +203,10 @@ impl Names {
             Home::Slot(at) => self.slots[at].clone(),
             Home::Extra => self.frames[frame].extras.get(&from.symbol).cloned(),
             Home::Key(value) => Some(value),
-            Home::Module => self.modules[from.module].values.get(&from.symbol).cloned(),
+            Home::Module => {
+                self.note((from.module, from.symbol), Access::Read);
+                self.global((from.module, from.symbol)).cloned()
+            }
         };
         Some((frame, value?))
     }
@@ -202,7 +232,10 @@ impl Names {
             Home::Slot(at) => self.slots[at].as_mut(),
             Home::Extra => self.frames[frame].extras.get_mut(&from.symbol),
             Home::Key(value) => Some(self.frames[frame].extras.entry(from.symbol).or_insert(value)),
-            Home::Module => self.modules[from.module].values.get_mut(&from.symbol),
+            Home::Module => {
+                self.note((from.module, from.symbol), Access::Update);
+                self.modules[from.module].values.get_mut(&from.symbol)
+            }
         };
         Some((value?, frame))
     }
@@ -213,7 +246,10 @@ impl Names {
         let (at, base) = (self.frames.len() - 1, self.current().base);
         match (place.slot, &self.current().owner) {
             (Some(slot), _) => self.slots[base + slot as usize] = Some(value),
-            (None, Owner::Module) => drop(self.module_mut().values.insert(place.symbol, value)),
+            (None, Owner::Module) => {
+                self.note((self.current().parent.module, place.symbol), Access::Write);
+                self.module_mut().values.insert(place.symbol, value);
+            }
             (None, _) => drop(self.frames[at].extras.insert(place.symbol, value)),
         }
     }
@@ -223,9 +259,41 @@ impl Names {
             (_, Home::Slot(at)) => self.slots[at].take(),
             (frame, Home::Extra) => self.frames[frame].extras.remove(&place.symbol),
             (_, Home::Key(_)) => None,
-            (_, Home::Module) => self.module_mut().values.remove(&place.symbol),
+            (_, Home::Module) => {
+                self.note((self.current().parent.module, place.symbol), Access::Update);
+                self.module_mut().values.remove(&place.symbol)
+            }
         };
         old.is_some()
+    }
+
+    #[inline]
+    pub fn global(&self, (module, symbol): Global) -> Option<&Value> {
+        self.modules[module].values.get(&symbol)
+    }
+
+    /// Gives the top levels of all modules these names and no others. Call it between inputs.
+    pub fn restore(&mut self, globals: impl Iterator<Item = (Global, Value)>) {
+        self.modules.iter_mut().for_each(|module| module.values.clear());
+        for ((module, symbol), value) in globals {
+            self.modules[module].values.insert(symbol, value);
+        }
+    }
+
+    #[inline]
+    fn note(&self, global: Global, access: Access) {
+        let Some(uses) = &self.uses else { return };
+        let uses = &mut *uses.borrow_mut();
+        if access != Access::Write && !uses.written.contains(&global) {
+            uses.read.insert(global);
+        }
+        if access != Access::Read {
+            uses.written.insert(global);
+        }
+    }
+
+    fn note_listing(&self) {
+        self.uses.iter().for_each(|uses| uses.borrow_mut().listed = true);
     }
 
     /// The nearest frame that binds a name, or else the module.
@@ -261,6 +329,10 @@ impl Names {
     }
 
     pub fn visible(&self) -> Vec<String> {
+        // A module that is being loaded holds only what this cell gave it.
+        if self.current().parent.module == 0 || self.in_call() {
+            self.note_listing();
+        }
         let mut symbols: Vec<Symbol> = self.module().values.keys().copied().collect();
         for (_, frame) in self.enclosing() {
             symbols.extend(frame.extras.keys());

@@ -8,13 +8,16 @@ use burin_primitives::display::{self, Style, Tree};
 use burin_syntax_bpl::{Options, tokens};
 
 use crate::system::mime;
-use crate::{Interpreter, notation};
+use crate::{Interpreter, grid, notation};
 
 impl Interpreter {
     /// Displays a statement's value, or prints one for `⎕←`.
     pub(crate) fn emit(&mut self, kind: OutputKind, value: &Value) -> Result<()> {
         let output = match kind {
-            OutputKind::Display => mime::output(self, value)?,
+            OutputKind::Display => {
+                let output = mime::output(self, value)?;
+                return self.host.show(output, &|| grid::of(value, &self.style, &self.cx));
+            }
             _ if matches!(value, Value::Function(_)) => bail!(Domain, "⎕← prints a subject, not a function"),
             _ => Output::text(kind, self.shown(value, &self.style.explicit())?),
         };

@@ -3,11 +3,16 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::{Result, bail};
+use crate::{Grid, Result, bail};
 
 /// The terminal, a worker's client or a notebook, as running code sees it.
 pub trait Host {
     fn emit(&mut self, output: Output) -> Result<()>;
+
+    /// Displays a value that can also be read as a grid. `grid` makes that, if this host wants it and there is one.
+    fn show(&mut self, output: Output, _grid: &dyn Fn() -> Option<Rc<dyn Grid>>) -> Result<()> {
+        self.emit(output)
+    }
 
     /// The next line of input, without its line ending, or `None` at the end of the input.
     fn read_line(&mut self) -> Result<Option<String>> {

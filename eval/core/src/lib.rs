@@ -2,7 +2,9 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+mod cell;
 mod error;
+mod grid;
 mod host;
 mod interrupt;
 mod report;
@@ -11,7 +13,9 @@ mod session;
 pub mod trace;
 pub mod worker;
 
+pub use cell::{CELL_NAME, CellRun, Entry, Listing, RANDOM_KEY, Reads, State};
 pub use error::{Error, ErrorKind, Failure, Result, Site, Source, decode};
+pub use grid::{Chart, Field, Grid, GridAxis, Item, Position, Summary, inert};
 pub use host::{Capture, Host, Output, OutputKind};
 pub use interrupt::Interrupt;
 pub use sandbox::Sandbox;

@@ -1,7 +1,7 @@
 //! A language's running state, as the command line, the worker and the notebook drive it.
 
 use crate::trace::{Recorder, Trace};
-use crate::{Host, Interrupt, Result, error};
+use crate::{CellRun, Host, Interrupt, Result, State, error};
 
 /// The stack of the thread that runs a session. The limits on depth are chosen to fit in it.
 pub const STACK_SIZE: usize = 256 << 20;
@@ -43,6 +43,12 @@ pub trait Session {
 
     /// The names that hold something now.
     fn names(&self) -> Vec<String>;
+
+    /// Forgets everything, and takes on the state that the cells above a notebook's cell left.
+    fn restore(&mut self, state: &State);
+
+    /// Runs a cell as it would run in its file, just after [`Self::restore`]. Its sites have the name `CELL_NAME`.
+    fn run_cell(&mut self, text: &str) -> CellRun;
 }
 
 /// The part of a worker's request that a session carries out.

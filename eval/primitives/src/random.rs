@@ -8,7 +8,7 @@ use crate::numeric::items;
 use crate::scalar::{self, Conversion};
 
 /// A stream of random numbers. The default is seeded by the operating system.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rng(fastrand::Rng);
 
 impl Rng {

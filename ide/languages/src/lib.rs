@@ -3,12 +3,14 @@
 //! This crate is internal to Burin: its interface may change in any release.
 
 mod files;
+mod save;
 
 use std::path::Path;
 
 use burin_eval_core::{Session, Setup};
 use burin_ide_core::Language;
 pub use files::{files_in, source_files};
+pub use save::save;
 
 /// Every hosted language. The first is the default.
 pub static ALL: &[Hosted] =

@@ -29,6 +29,9 @@ impl Running {
     pub(super) fn command(&mut self, name: &str, argument: &str) -> Result<Option<Value>> {
         match (&*name.to_lowercase(), argument) {
             ("help", topic) => help::show(&mut self.interpreter, topic).map(|()| None),
+            ("clear", _) if self.interpreter.names.uses.is_some() => {
+                bail!(Syntax, "]clear can't be a cell: a cell's names go when it is deleted")
+            }
             ("clear", "") => {
                 self.clear();
                 Ok(None)

@@ -1,17 +1,19 @@
 //! The interpreter as the command line, the worker and the notebook drive it.
 
+mod cell;
 mod commands;
 mod decode;
 mod encode;
 mod help;
 
 use burin_analysis_bpl::step::Category;
-use burin_array::{Value, reserve};
+use burin_array::{Numerics, Value, reserve};
 use burin_eval_core::trace::{Recorder, Trace};
-use burin_eval_core::{Error, ErrorKind, Job, OutputKind, Result, Session, Setup, Site, Task, bail};
+use burin_eval_core::{CellRun, Error, ErrorKind, Job, OutputKind, Result, Session, Setup, Site, State, Task, bail};
 use burin_syntax_bpl::{Options, is_incomplete, is_name};
 
 use crate::function::category;
+use crate::system::prefs::Settings;
 use crate::{Interpreter, Returned, system};
 
 pub fn start(setup: Setup) -> Box<dyn Session> {
@@ -21,6 +23,10 @@ pub fn start(setup: Setup) -> Box<dyn Session> {
 struct Running {
     interpreter: Interpreter,
     interactive: bool,
+    /// The settings that the session started with.
+    defaults: Settings,
+    /// The settings that a notebook's header left for literals, once it has ended.
+    literals: Option<Numerics>,
 }
 
 impl Session for Running {
@@ -75,6 +81,14 @@ impl Session for Running {
     fn names(&self) -> Vec<String> {
         self.interpreter.names()
     }
+
+    fn restore(&mut self, state: &State) {
+        self.take_on(state);
+    }
+
+    fn run_cell(&mut self, text: &str) -> CellRun {
+        self.record(text)
+    }
 }
 
 impl Running {
@@ -83,16 +97,26 @@ impl Running {
         if interactive {
             system::prefs::suit_a_person(&mut interpreter);
         }
-        Self { interpreter, interactive }
+        Self { defaults: Settings::of(&interpreter), literals: None, interpreter, interactive }
     }
 
     /// Runs a program or a command, and gives its last value.
     fn input(&mut self, name: &str, text: &str, echo: bool) -> Result<Option<Value>> {
+        self.command_or(name, text, |this| this.interpreter.run(name, text, echo))
+    }
+
+    /// Runs a text with `program`, unless it is a command.
+    fn command_or(
+        &mut self,
+        name: &str,
+        text: &str,
+        program: impl FnOnce(&mut Self) -> Result<Option<Value>>,
+    ) -> Result<Option<Value>> {
         reserve::replenish(&self.interpreter.cx.interrupt);
         system::prefs::follow_terminal(&mut self.interpreter);
         let outcome = match commands::split(text) {
             Some((command, argument)) => self.command(command, argument),
-            None => self.interpreter.run(name, text, echo),
+            None => program(self),
         };
         let reported = system::inspect::report_fusion(&mut self.interpreter);
         outcome.and_then(|value| reported.map(|()| value)).map_err(|error| self.explained(placed(error, name, text)))

@@ -10,7 +10,19 @@ use crate::Interpreter;
 
 /// `•storage`, which sees tracked values.
 pub fn storage(y: &Value) -> Result<Value> {
-    let kind = match y.kind() {
+    let is_view = |array: &Array| with_buffer!(array.data(), items => items.whole().len() > items.len());
+    let layers = std::iter::successors(Some(y), |it| if let Value::Tracked(it) = it { Some(&it.value) } else { None });
+    let fields = [
+        ("kind", kind_name(y).into()),
+        ("pending", Value::Bool(false)),
+        ("view", Value::Bool(y.plain().as_array().is_some_and(is_view))),
+        ("active", Value::count(layers.count() - 1)),
+    ];
+    Ok(Array::record(fields)?.into())
+}
+
+pub fn kind_name(y: &Value) -> &'static str {
+    match y.kind() {
         Kind::Bool => "bool",
         Kind::U8 => "uint8",
         Kind::I16 => "int16",
@@ -26,16 +38,7 @@ pub fn storage(y: &Value) -> Result<Value> {
         Kind::Char => "character",
         Kind::Mixed if y.is_atom() => "function",
         Kind::Mixed => "mixed",
-    };
-    let is_view = |array: &Array| with_buffer!(array.data(), items => items.whole().len() > items.len());
-    let layers = std::iter::successors(Some(y), |it| if let Value::Tracked(it) = it { Some(&it.value) } else { None });
-    let fields = [
-        ("kind", kind.into()),
-        ("pending", Value::Bool(false)),
-        ("view", Value::Bool(y.plain().as_array().is_some_and(is_view))),
-        ("active", Value::count(layers.count() - 1)),
-    ];
-    Ok(Array::record(fields)?.into())
+    }
 }
 
 /// `•memory`.
@@ -44,7 +47,7 @@ pub fn memory(y: &Value) -> Result<Value> {
     Ok(Array::record(counts.map(|(name, count)| (name, Value::count(count))))?.into())
 }
 
-fn bytes(value: &Value, seen: &mut FxHashSet<usize>) -> usize {
+pub fn bytes(value: &Value, seen: &mut FxHashSet<usize>) -> usize {
     fn extent<T>(items: &Buffer<T>) -> (usize, usize) {
         (items.whole().as_ptr().addr(), size_of_val(items.whole()))
     }

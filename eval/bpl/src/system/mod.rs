@@ -31,6 +31,10 @@ pub struct State {
     pub prefs: prefs::Prefs,
     /// The stream of each generator that `•rand` has made.
     pub streams: Vec<Rng>,
+    /// Whether `•prefs` has seeded the session's stream, since a notebook last cleared this.
+    pub was_seeded: bool,
+    /// Whether a call has used files, the network, the clock or the environment, likewise.
+    pub used_outside: bool,
 }
 
 pub fn call(interpreter: &mut Interpreter, function: System, x: Option<Value>, y: Value) -> Result<Returned> {

@@ -9,6 +9,7 @@ use crate::Interpreter;
 impl Interpreter {
     /// Call this just before a function reaches outside the session.
     pub(crate) fn reach_outside(&mut self, spelling: &str) -> Result<()> {
+        self.system.used_outside = true;
         if self.sealed { Err(Sandbox::refusal(spelling)) } else { Ok(()) }
     }
 }

@@ -3,7 +3,7 @@
 use burin_array::{Array, Numerics, Type, Value};
 use burin_eval_core::{Result, bail, error};
 use burin_glyphs::bpl::System;
-use burin_primitives::display::{Respell, Style};
+use burin_primitives::display::{self, Respell, Style};
 use burin_primitives::random::Rng;
 
 use super::floats;
@@ -30,7 +30,8 @@ pub struct Prefs {
 }
 
 /// A copy of every setting, so that a record with one bad entry changes none.
-struct Settings {
+#[derive(Clone)]
+pub struct Settings {
     style: Style,
     prefs: Prefs,
     numerics: Numerics,
@@ -73,7 +74,7 @@ pub fn follow_terminal(interpreter: &mut Interpreter) {
 }
 
 impl Settings {
-    fn of(interpreter: &Interpreter) -> Self {
+    pub fn of(interpreter: &Interpreter) -> Self {
         Self {
             style: interpreter.style.clone(),
             prefs: interpreter.system.prefs.clone(),
@@ -85,13 +86,18 @@ impl Settings {
         }
     }
 
-    fn install(self, interpreter: &mut Interpreter) {
+    pub fn install(self, interpreter: &mut Interpreter) {
         (interpreter.style, interpreter.system.prefs, interpreter.hanzi) = (self.style, self.prefs, self.hanzi);
         (interpreter.cx.numerics, interpreter.cx.threads) = (self.numerics, self.threads);
         interpreter.fuser.log = self.fusion.then(|| interpreter.fuser.log.take().unwrap_or_default());
         if let Some(seed) = self.seed {
-            interpreter.rng = Rng::seeded(seed);
+            (interpreter.rng, interpreter.system.was_seeded) = (Rng::seeded(seed), true);
         }
+    }
+
+    /// Every setting, as text that is the same only for the same settings.
+    pub fn fingerprint(&self) -> Result<String> {
+        display::source(&self.record()?, &Numerics::default())
     }
 
     fn set(&mut self, name: &str, value: &Value) -> Result<()> {

@@ -15,7 +15,10 @@ use std::time::{Duration, Instant};
 
 use crate::interrupt::Excess;
 use crate::trace::{Recorder, Trace};
-use crate::{Error, ErrorKind, Host, Interrupt, Job, Output, Result, Session, Setup, Site, error};
+use crate::{
+    CELL_NAME, CellRun, Error, ErrorKind, Host, Interrupt, Job, Output, Reads, Result, Session, Setup, Site, State,
+    error,
+};
 
 const POLL: Duration = Duration::from_millis(5);
 
@@ -179,6 +182,19 @@ impl Session for Limited {
             outcome
         });
         (trace, outcome)
+    }
+
+    fn restore(&mut self, state: &State) {
+        self.session.restore(state);
+    }
+
+    fn run_cell(&mut self, text: &str) -> CellRun {
+        let mut run = CellRun { outcome: Ok(()), reads: Reads::Everything, writes: Vec::new(), used_outside: false };
+        let outcome = self.meter.watch(CELL_NAME, text, || {
+            run = self.session.run_cell(text);
+            run.outcome.clone()
+        });
+        CellRun { outcome, ..run }
     }
 
     fn seal(&mut self) {

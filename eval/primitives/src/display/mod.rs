@@ -49,6 +49,11 @@ pub fn line(value: &Value, style: &Style, cx: &Context) -> Result<String> {
     Printer::new(cx, &Style { precision: None, ..style.clone() }).source(value.plain())
 }
 
+/// As [`line`], with no marks of kind on numbers.
+pub fn unmarked(value: &Value, style: &Style, cx: &Context) -> Result<String> {
+    Printer { marks: Marks::None, ..Printer::new(cx, style) }.source(value.plain())
+}
+
 /// Source that reads back as the same value under any settings.
 pub fn literal(cx: &Context, value: &Value) -> Result<String> {
     Printer { marks: Marks::All, ..Printer::new(cx, &Style::COMPLETE) }.source(value.plain())

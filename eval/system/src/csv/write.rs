@@ -1,13 +1,10 @@
 //! Writing a vector of columns as CSV text.
 
 use burin_array::{Context, Value};
-use burin_eval_core::{Result, bail};
+use burin_eval_core::{Result, bail, inert};
 
 use super::{Dialect, SHARED_OPTIONS};
 use crate::{Options, imported, text};
-
-/// What makes a spreadsheet take a cell for a formula when it comes first.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 pub fn write(cx: &Context, x: Option<&Value>, y: &Value) -> Result<Value> {
     let known = [&SHARED_OPTIONS[..], &["forcequotes", "lineending", "escapeformulas"]].concat();
@@ -90,10 +87,7 @@ impl Writer {
     }
 
     fn text(&mut self, cell: &str, column: usize) -> Result<()> {
-        if self.escape_formulas && cell.trim_start_matches([' ', '\n']).starts_with(FORMULA_STARTS) {
-            return self.cell(&format!("'{cell}"), column);
-        }
-        self.cell(cell, column)
+        if self.escape_formulas { self.cell(&inert(cell), column) } else { self.cell(cell, column) }
     }
 
     /// Writes a cell and what follows it.

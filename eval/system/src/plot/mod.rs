@@ -38,7 +38,7 @@ pub fn make(x: Option<&Value>, y: Value) -> Result<Value> {
     records::merged([("data", y)], settings)
 }
 
-pub(crate) fn draw(cx: &Context, plot: &Value) -> Result<String> {
+pub fn draw(cx: &Context, plot: &Value) -> Result<String> {
     let Some(data) = field(plot, "data") else { return Err(plot.unsuitable("a plot", "a record with \"data\"")) };
     let is_figure = data.kind() == burin_array::Kind::Mixed && data.items().any(|item| is_plot(&item));
     let known: &[_] = if is_figure { &FIGURE_SETTINGS } else { &chart::SETTINGS };
