@@ -2,5 +2,7 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+pub mod editor;
 pub mod fonts;
+pub mod help;
 pub mod theme;

@@ -32,7 +32,8 @@ pub fn instructions(glyph: char, keyboard: &Settings) -> Option<String> {
     Some(format!("Type it with {name}{}.", keys.unwrap_or_default()))
 }
 
-fn role(category: Category) -> Role {
+/// The part that a record plays.
+pub fn role(category: Category) -> Role {
     match category {
         Category::Function | Category::System => Role::Function,
         Category::MonadicOperator | Category::Mark => Role::MonadicOperator,

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+mod disk;
 mod files;
 mod save;
 
@@ -9,6 +10,7 @@ use std::path::Path;
 
 use burin_eval_core::{Session, Setup};
 use burin_ide_core::Language;
+pub use disk::Disk;
 pub use files::{files_in, source_files};
 pub use save::save;
 

@@ -7,7 +7,6 @@
 
 mod capabilities;
 mod convert;
-mod disk;
 mod lines;
 mod project;
 mod publisher;

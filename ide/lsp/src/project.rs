@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use burin_ide_core::{Database, File, FilePosition, FileRange, Language};
-use burin_languages::Hosted;
+use burin_languages::{Disk, Hosted};
 use salsa::Database as _;
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, Position, Range, TextDocumentItem, Uri};
 
-use crate::disk::Disk;
 use crate::lines::{Encoding, Lines};
 
 /// The project that changes go to.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-/// No source is this large, and reading it would stall the server.
+/// No source is this large, and reading it would stall the analysis.
 const LARGEST: u64 = 64 << 20;
 
 /// The size of a readable file and the time of its last change.
