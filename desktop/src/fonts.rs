@@ -6,7 +6,7 @@ use eframe::egui::epaint::text::{FallbackRequest, FontInsert};
 use eframe::egui::{Context, FontData, FontDefinitions, FontFamily, FontId};
 use resvg::usvg::fontdb::{Database, FaceInfo, Source, Style, Weight};
 
-const SANS: &str = "DejaVu Sans";
+pub const SANS: &str = "DejaVu Sans";
 const BOLD: &str = "DejaVu Sans Bold";
 
 /// Burin Mono.

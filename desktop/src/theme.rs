@@ -1,7 +1,9 @@
 //! The light and dark themes: colours, sizes and spacing. The colours of code are the editor's.
 
 use eframe::egui::style::ScrollAnimation;
-use eframe::egui::{Color32, Context, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, Ui, Visuals, vec2};
+use eframe::egui::{
+    Button, Color32, Context, FontId, Margin, RichText, Shadow, Stroke, Style, TextStyle, Theme, Ui, Visuals, vec2,
+};
 
 use crate::fonts;
 
@@ -75,6 +77,11 @@ pub fn install(ctx: &Context) {
 /// The colours of the theme in use.
 pub fn colours(ui: &Ui) -> &'static Colours {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+}
+
+/// The button of a dialog that Enter presses.
+pub fn main_button<'a>(ui: &Ui, label: &str) -> Button<'a> {
+    Button::new(RichText::new(label).color(colours(ui).page)).fill(colours(ui).accent).min_size(vec2(72.0, 0.0))
 }
 
 fn set_sizes(style: &mut Style) {

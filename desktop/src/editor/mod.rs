@@ -180,6 +180,12 @@ impl Editors {
         self.ctx.request_repaint();
     }
 
+    /// Gives a cell the keyboard again, without scrolling to its caret.
+    pub fn refocus(&mut self, cell: CellId) {
+        self.focus(cell);
+        self.follows_caret = false;
+    }
+
     /// The cell that has the keyboard.
     pub fn focused(&self) -> Option<CellId> {
         let has_focus = |cell| self.ctx.memory(|memory| memory.has_focus(widget(cell)));

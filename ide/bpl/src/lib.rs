@@ -3,6 +3,7 @@
 //! This crate is internal to Burin: its interface may change in any release.
 
 mod completion;
+mod data;
 mod highlight;
 mod hints;
 mod hover;
@@ -90,6 +91,10 @@ impl Language for Bpl {
 
     fn completions(&self, db: &Database, at: FilePosition) -> Vec<Completion> {
         completion::completions(db, at)
+    }
+
+    fn code_to_read(&self, file: &std::path::Path) -> Option<String> {
+        data::code_to_read(file)
     }
 
     fn completion_triggers(&self) -> &'static [char] {

@@ -70,6 +70,11 @@ pub trait Language: Sync {
     /// What could go at a position, best first. [`typing`] completes glyphs, in the same way for every language.
     fn completions(&self, db: &Database, at: FilePosition) -> Vec<Completion>;
 
+    /// Code that reads and shows a file of data, such as CSV, if the language can read one with that extension.
+    fn code_to_read(&self, _file: &std::path::Path) -> Option<String> {
+        None
+    }
+
     /// The characters after which an editor should ask for completions by itself.
     fn completion_triggers(&self) -> &'static [char];
 

@@ -1,0 +1,167 @@
+//! What a cell shows under its code: text, values, pictures, an error, and a request for input.
+
+mod grid;
+mod picture;
+mod scroller;
+mod value;
+
+use std::collections::HashMap;
+
+use burin_cells::{CellId, Notebook, Output, Status};
+use eframe::egui::{Color32, Frame, Key, Label, Rect, RichText, ScrollArea, TextEdit, TextStyle, Ui, UiBuilder, vec2};
+pub use picture::{Content, Picture};
+use value::Viewer;
+
+use crate::commands::Command;
+use crate::theme::{self, ROUNDING};
+use crate::{fonts, icons};
+
+/// Longer text scrolls.
+const MAX_LINES: usize = 24;
+
+/// How many characters of one line are shown. Copying gives them all.
+const MAX_LINE: usize = 2000;
+
+/// How one cell's outputs are being looked at. It outlasts a run, so that a chart stays a chart.
+#[derive(Default)]
+pub struct Outputs {
+    /// By the output's position.
+    slots: HashMap<usize, Slot>,
+    /// What is typed for the running cell, and whether its field has been given the focus.
+    answer: Option<String>,
+}
+
+#[derive(Default)]
+struct Slot {
+    viewer: Viewer,
+    height: Option<f32>,
+}
+
+impl Outputs {
+    pub fn show(&mut self, ui: &mut Ui, notebook: &mut Notebook, cell: CellId, commands: &mut Vec<Command>) {
+        let colours = theme::colours(ui);
+        let is_running = matches!(notebook.status(cell), Status::Running(_) | Status::Asking);
+        let count = notebook.outputs(cell).len();
+        self.slots.retain(|&at, _| at < count || is_running);
+        for at in 0..count {
+            let slot = self.slots.entry(at).or_default();
+            let space = slot.height.map(|it| Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), it)));
+            if let Some(space) = space.filter(|space| !ui.is_rect_visible(*space)) {
+                ui.advance_cursor_after_rect(space);
+                continue;
+            }
+            let shown = ui.scope_builder(UiBuilder::new().scope_id(ui.scope_id().with(at)), |ui| {
+                match &notebook.outputs(cell)[at] {
+                    Output::Printed(printed) => text(ui, printed, colours.text, is_running),
+                    Output::Warning(warning) => tinted(ui, colours.warning, |ui| {
+                        _ = ui.colored_label(colours.warning, format!("warning: {}", shortened(warning)));
+                    }),
+                    Output::Value(_) => slot.viewer.show(ui, notebook, cell, at, commands),
+                }
+            });
+            slot.height = Some(shown.response.rect.height());
+        }
+        failure(ui, notebook, cell, commands);
+        self.ask(ui, notebook, cell);
+    }
+
+    fn ask(&mut self, ui: &mut Ui, notebook: &mut Notebook, cell: CellId) {
+        if notebook.status(cell) != Status::Asking {
+            self.answer = None;
+            return;
+        }
+        let is_new = self.answer.is_none();
+        let answer = self.answer.get_or_insert_default();
+        let given = ui.horizontal(|ui| {
+            let field = TextEdit::singleline(answer).font(TextStyle::Monospace).margin(vec2(8.0, 5.0));
+            let field = field.hint_text("Type a line, then Enter").desired_width(ui.available_width() - 130.0);
+            let field = ui.add(field.return_key(None)).accessible_name("Input for the cell");
+            let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if is_new {
+                field.request_focus();
+                field.scroll_to_me(None);
+            }
+            let is_ended = ui.button("End of input").clicked();
+            (is_entered || is_ended).then_some(is_entered)
+        });
+        if let Some(has_line) = given.inner {
+            notebook.answer(self.answer.take().as_deref().filter(|_| has_line));
+            ui.ctx().request_repaint();
+        }
+    }
+}
+
+/// Whether a cell has anything to show.
+pub fn has_any(notebook: &Notebook, cell: CellId) -> bool {
+    !notebook.outputs(cell).is_empty() || notebook.failure(cell).is_some() || notebook.status(cell) == Status::Asking
+}
+
+fn failure(ui: &mut Ui, notebook: &Notebook, cell: CellId, commands: &mut Vec<Command>) {
+    let Some(failure) = notebook.failure(cell) else { return };
+    let colours = theme::colours(ui);
+    let colour = if failure.was_stopped { colours.warning } else { colours.error };
+    let (message, details) = failure.report.split_once('\n').unwrap_or((&failure.report, ""));
+    tinted(ui, colour, |ui| {
+        ui.label(RichText::new(shortened(message)).font(fonts::bold(14.0)).color(colour));
+        if !details.is_empty() {
+            text(ui, details, colours.text, false);
+        }
+        let cause = notebook.failure_sites(cell).into_iter().map(|(at, _)| at).find(|at| *at != cell);
+        if let Some((cause, at)) = cause.and_then(|it| Some((it, notebook.document().position(it)?)))
+            && ui.link(format!("It happened in cell {}", at + 1)).clicked()
+        {
+            commands.push(Command::Show(cause));
+        }
+    });
+}
+
+fn tinted(ui: &mut Ui, colour: Color32, contents: impl FnOnce(&mut Ui)) {
+    Frame::new().fill(colour.gamma_multiply(0.08)).corner_radius(ROUNDING).inner_margin(10).show(ui, |ui| {
+        ui.take_available_width();
+        contents(ui);
+    });
+}
+
+/// Text as a terminal would show it. One line wraps, but several may be a matrix, and so they scroll.
+fn text(ui: &mut Ui, whole: &str, colour: Color32, follows_the_end: bool) {
+    let label = |text: String| Label::new(RichText::new(text).monospace().color(colour));
+    let count = whole.lines().count();
+    let shown = ui.scope(|ui| {
+        if count <= 1 {
+            return ui.add(label(shortened(whole.trim_end_matches('\n'))).wrap());
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let line_height = ui.text_style_height(&TextStyle::Monospace).round();
+        let area =
+            ScrollArea::new([true, count > MAX_LINES]).auto_shrink([false, true]).stick_to_bottom(follows_the_end);
+        let height = line_height * count.min(MAX_LINES) as f32;
+        let area = area.max_height(height).min_scrolled_height(height);
+        let lines = area.show_rows(ui, line_height, count, |ui, rows| {
+            let rows = if count > MAX_LINES { rows } else { 0..count };
+            let lines: Vec<_> = whole.lines().skip(rows.start).take(rows.len()).map(shortened).collect();
+            let text = RichText::new(lines.join("\n")).monospace().color(colour).line_height(Some(line_height));
+            ui.add(Label::new(text).extend())
+        });
+        lines.inner
+    });
+    shown.inner.context_menu(|ui| {
+        if ui.button("Copy all").clicked() {
+            ui.ctx().copy_text(whole.into());
+        }
+    });
+}
+
+fn shortened(line: &str) -> String {
+    line.char_indices().nth(MAX_LINE).map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
+}
+
+/// A quiet button beside an output.
+fn tool(ui: &mut Ui, label: &str, is_on: Option<bool>) -> bool {
+    let colour = theme::colours(ui).accent;
+    let style = ui.style().clone();
+    ui.style_mut().text_styles.insert(TextStyle::Button, TextStyle::Small.resolve(&style));
+    (ui.spacing_mut().interact_size.y, ui.visuals_mut().override_text_color) = (18.0, Some(colour));
+    let is_clicked = icons::button(ui, None, label, label, is_on).clicked();
+    ui.set_style(style);
+    is_clicked
+}

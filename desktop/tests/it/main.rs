@@ -1,0 +1,7 @@
+//! The whole app, driven through what a screen reader would see, with real worker processes and real files.
+
+mod cells;
+mod files;
+mod outputs;
+mod running;
+mod support;
