@@ -96,6 +96,17 @@ pub fn read_line() -> Result<Option<Vec<u8>>> {
     Ok((io::stdin().lock().read_until(b'\n', &mut line).map_err(unreadable)? > 0).then_some(line))
 }
 
+/// The next line of standard input, and as many more as it needs to be complete.
+pub fn read_input(needs_more_lines: fn(&str) -> bool) -> Result<Option<Vec<u8>>> {
+    let Some(mut input) = read_line()? else { return Ok(None) };
+    while str::from_utf8(&input).is_ok_and(needs_more_lines)
+        && let Some(line) = read_line()?
+    {
+        input.extend(line);
+    }
+    Ok(Some(input))
+}
+
 /// What to call a file, and its text. The path `-` is standard input.
 pub fn read_source(path: &Path) -> Result<(String, String)> {
     let (name, bytes) = match path.to_str() {

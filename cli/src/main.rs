@@ -4,6 +4,7 @@
 
 mod check;
 mod console;
+mod course;
 mod fmt;
 mod generate;
 mod lsp;
@@ -67,6 +68,12 @@ enum Command {
     Explain(check::Explain),
     /// Tidy the white space of programs
     Fmt(fmt::Arguments),
+    /// Take a lesson of the course
+    Learn(course::learn::Arguments),
+    /// Make the students' copy of a lesson, without its solutions
+    Handout(course::handout::Arguments),
+    /// Mark students' answers to a lesson
+    Grade(course::grade::Arguments),
     /// Serve an editor by the Language Server Protocol
     Lsp(lsp::Arguments),
     /// Make a grammar, a keyboard layout, the font or the cheatsheet
@@ -74,6 +81,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|it| it == burin_course::FLAG) {
+        return burin_course::serve();
+    }
     let arguments = Arguments::parse();
     // The main thread's stack is too small for the depths that programs may reach.
     match thread::Builder::new().stack_size(STACK_SIZE).spawn(|| dispatch(arguments)) {
@@ -91,6 +101,9 @@ fn dispatch(arguments: Arguments) -> ExitCode {
         Some(Command::Check(arguments)) => check::main(lang, &arguments),
         Some(Command::Explain(arguments)) => check::explain(lang, &arguments),
         Some(Command::Fmt(arguments)) => fmt::main(lang, &arguments),
+        Some(Command::Learn(arguments)) => course::status(course::learn::main(lang, &arguments)),
+        Some(Command::Handout(arguments)) => course::status(course::handout::main(lang, &arguments)),
+        Some(Command::Grade(arguments)) => course::status(course::grade::main(lang, &arguments)),
         Some(Command::Lsp(_)) => lsp::main(lang),
         Some(Command::Generate(arguments)) => generate::main(&arguments),
         None if arguments.worker => serve(language(lang, None), sandbox),

@@ -29,6 +29,7 @@ const RULES: &[(&str, &[&str])] = &[
     ("grammars", &["analysis", "eval"]),
     ("keyboards", &["analysis", "eval"]),
     ("fonts", &["analysis", "eval"]),
+    ("course", &[LANGUAGE, "eval/primitives"]),
     ("cli", &[LANGUAGE, "eval/primitives"]),
     ("desktop", &[LANGUAGE, "eval/primitives"]),
 ];

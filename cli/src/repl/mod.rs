@@ -40,12 +40,7 @@ fn piped(language: &Hosted, sandbox: Option<Sandbox>) -> Result<ExitCode> {
     let interrupt = console::interrupt_or_exit();
     let mut session = crate::start(language, sandbox, Setup::new(Console::new(Input::Taken, &[]), interrupt.clone()));
     let mut status = ExitCode::SUCCESS;
-    while let Some(mut input) = console::read_line()? {
-        while str::from_utf8(&input).is_ok_and(session.needs_more_lines())
-            && let Some(line) = console::read_line()?
-        {
-            input.extend(line);
-        }
+    while let Some(input) = console::read_input(session.needs_more_lines())? {
         match decode("this input", Ok(input)).and_then(|text| session.run(SOURCE_NAME, &text)) {
             Err(error) if error.kind == ErrorKind::Interrupt => return Err(error),
             Err(error) => {
@@ -113,6 +108,27 @@ fn editor(language: &Hosted, method: &InputMethod) -> Reedline {
 fn prepare(editor: Reedline, session: &dyn Session, language: &'static Hosted, method: &InputMethod) -> Reedline {
     let completer = Completer { language: language.records, method: method.clone(), names: session.names() };
     editor.with_completer(Box::new(completer)).with_validator(Box::new(Unfinished(session.needs_more_lines())))
+}
+
+/// The REPL's editor, for another command that asks for code.
+pub struct LineEditor(Reedline);
+
+impl LineEditor {
+    pub fn new(language: &'static Hosted, session: &dyn Session) -> Self {
+        let settings = Settings::load().inspect_err(|message| console::warn(message)).unwrap_or_default();
+        let method = InputMethod::new(language.records, &settings);
+        Self(prepare(editor(language, &method), session, language, &method))
+    }
+
+    /// An input that starts as `draft`, or `None` after Ctrl-D. Ctrl-C gives an empty one.
+    pub fn read(&mut self, prompt: &str, draft: &str) -> Result<Option<String>> {
+        self.0.run_edit_commands(&[reedline::EditCommand::InsertString(draft.into())]);
+        Ok(match self.0.read_line(&Prompt(prompt.into())).map_err(unusable)? {
+            Signal::Success(text) => Some(text),
+            Signal::CtrlD => None,
+            _ => Some(String::new()),
+        })
+    }
 }
 
 /// Reads a line for the running program. `prompt` is on the screen already, and the editor draws over it.
