@@ -19,6 +19,10 @@ impl Cells {
         Self { frame: layout.part(0..split), cell: layout.part(split..all), whole }
     }
 
+    pub fn whole(&self) -> &Value {
+        &self.whole
+    }
+
     pub fn into_whole(self) -> Value {
         self.whole
     }

@@ -142,6 +142,11 @@ impl Data {
         self.len() == 0
     }
 
+    /// The addresses of the items.
+    pub fn extent(&self) -> Range<usize> {
+        with_buffer!(self, items => items.as_ptr().addr()..items.as_ptr_range().end.addr())
+    }
+
     /// The least and the greatest integer that this storage can hold, if it holds integers or Booleans.
     pub fn bounds(&self) -> Option<(i64, i64)> {
         match self {

@@ -41,7 +41,7 @@ mod write;
 
 pub use array::Array;
 pub use assemble::assemble;
-pub use burin_layout::{Axis, Class, Keys, Kind, Label, Layout, Numerics, Shape, Type, is_hidden};
+pub use burin_layout::{Along, Axis, Class, Keys, Kind, Label, Layout, Numerics, Shape, Type, is_hidden};
 pub use cells::Cells;
 pub use classify::{Classes, classify, first_occurrences};
 pub use compare::{TOLERANCE, matches, order};
@@ -57,6 +57,6 @@ pub use join::{join, joined_kind};
 pub use mapping::{Mapping, Positions};
 pub use num_complex::Complex64 as Complex;
 pub use pairing::{Pairing, agree, repeated_key};
-pub use search::index_of;
+pub use search::{index_in_rows, index_of};
 pub use sort::{Direction, grade, sort};
 pub use value::{Value, round_to};

@@ -5,6 +5,8 @@
 //! - Other floats are hashed by their leading bits, and a query looks in the one or two buckets that it can match.
 //! - Any other cells are hashed by [`Fingerprints`], then matched.
 
+use std::ops::Range;
+
 use burin_eval_core::Result;
 use burin_layout::Kind;
 
@@ -32,7 +34,7 @@ const AHEAD: usize = 12;
 pub fn index_of(cx: &Context, x: &Array, y: &Value, count: usize) -> Result<Vec<i32>> {
     let len = searchable(x.shape()[0])?;
     if x.rank() == 1 && count <= FEW {
-        return y.items().map(|query| cx.interrupt.check().map(|()| scan(cx, x, &query) as i32)).collect();
+        return y.items().map(|query| cx.interrupt.check().map(|()| scan(cx, x, 0..len, &query) as i32)).collect();
     }
     let y = y.to_array()?;
     if x.rank() == 1
@@ -77,9 +79,26 @@ pub fn index_of(cx: &Context, x: &Array, y: &Value, count: usize) -> Result<Vec<
     })
 }
 
-/// The position of the first item that matches, or the number of items.
-fn scan(cx: &Context, x: &Array, query: &Value) -> usize {
+/// For each item of `y`, its position in the row of `x` that goes with it, or the length of a row.
+pub fn index_in_rows(cx: &Context, x: &Array, y: &Array) -> Result<Vec<i32>> {
+    let len = searchable(x.len() / y.len())?;
+    let mut found = limits::allocate(y.len())?;
+    for at in 0..y.len() {
+        cx.interrupt.check()?;
+        found.push(scan(cx, x, at * len..(at + 1) * len, &y.item(at)) as i32);
+    }
+    Ok(found)
+}
+
+/// Among some items, the position of the first that matches, or their number.
+#[inline]
+fn scan(cx: &Context, x: &Array, among: Range<usize>, query: &Value) -> usize {
     fn position<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
+        // Where the match is in a short list can't be predicted, so nothing branches on it.
+        if items.len() <= 2 * FEW {
+            let bits = items.iter().rfold(1_u32, |bits, &item| bits << 1 | u32::from(test(item)));
+            return bits.trailing_zeros() as usize;
+        }
         // Testing a block without stopping lets it use vectors.
         let block = items.chunks(64).position(|block| block.iter().fold(false, |any, &item| any | test(item)));
         block
@@ -98,13 +117,13 @@ fn scan(cx: &Context, x: &Array, query: &Value) -> usize {
         _ => None,
     };
     match (x.data(), query, ordinal) {
-        (data, _, Some(ordinal)) => with_ordinals!(data, items => equal(items, ordinal), _ => x.len()),
+        (data, _, Some(ordinal)) => with_ordinals!(data, items => equal(&items[among], ordinal), _ => among.len()),
         (Data::F64(items), &Value::Float(query, _), _) if query.is_finite() => {
             let (tolerance, size) = (tolerance(cx), query.abs());
             let reach = |item: f64| tolerance * if item.abs() > size { item.abs().min(f64::MAX) } else { size };
-            position(items, |item| (item - query).abs() <= reach(item))
+            position(&items[among], |item| (item - query).abs() <= reach(item))
         }
-        _ => x.items().position(|item| matches(cx, &item, query)).unwrap_or(x.len()),
+        _ => among.clone().position(|at| matches(cx, &x.item(at), query)).unwrap_or(among.len()),
     }
 }
 

@@ -44,6 +44,12 @@ impl Interpreter {
         let Some(form) = form(f) else {
             return Ok(if is_callable(f) { self.call_items(f, x, y)? } else { f.clone() }.into());
         };
+        if !matches!(form, Form::Primitive(_))
+            && let Some(lazy) = self.inline_call(f, x.as_ref(), &y)?
+        {
+            drop((x, y));
+            return Ok(self.compute(lazy)?.into());
+        }
         match form {
             Form::Primitive(Primitive::Hydrant) => self.execute(x, y),
             Form::Primitive(primitive) => Ok(self.primitive(*primitive, x, y, &Options::default())?.into()),

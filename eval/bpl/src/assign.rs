@@ -79,7 +79,7 @@ impl Interpreter {
     }
 
     /// The values that a pattern's variables get, from left to right.
-    fn destructure(&self, pattern: &Pattern, value: Value) -> Result<Vec<Value>> {
+    pub(crate) fn destructure(&self, pattern: &Pattern, value: Value) -> Result<Vec<Value>> {
         let mut values = Vec::new();
         self.take_apart(pattern, value, &mut values)?;
         Ok(values)

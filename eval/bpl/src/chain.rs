@@ -1,134 +1,80 @@
-//! Gathers a statement's pervasive calls on large arrays, so that they can run as one compiled loop.
+//! Letting a statement's calls on large arrays wait for the calls that use them, so that all can run in one pass.
 //!
-//! Only a call that its plan has marked may wait, and then only until the call that uses its value.
+//! A call's value waits only where its plan allows, and only in its register: no name ever holds a lazy value.
 
-use burin_array::Value;
+use burin_analysis_bpl::hir::Mark;
+use burin_array::{Context, Numerics, Value};
 use burin_eval_core::Result;
-use burin_glyphs::bpl::Primitive;
-use burin_primitives::Options;
-use burin_primitives::fuse::Node;
+use burin_primitives::fuse::Lazy;
 
 use crate::Interpreter;
-use crate::plan::as_fold;
+use crate::inline::{Attempt, Inliner, Item};
+use crate::plan::Wait;
 use crate::steps::{Register, Run};
 
-/// A chain runs once it has this many nodes, which bounds both the code and the arguments held for it.
-const MAX_NODES: usize = 128;
-
-#[derive(Default)]
 pub struct Chain {
-    nodes: Vec<Node>,
-    /// The step that made each node, for the position of an error.
-    steps: Vec<usize>,
-    /// The highest rank of any input.
-    rank: usize,
+    lazy: Lazy,
+    /// The settings that its calls were made under, which a dfn may change while it waits.
+    numerics: Numerics,
 }
 
 impl Interpreter {
-    #[inline(never)]
-    pub(crate) fn pervade(
+    /// Makes the current step's call of `f` lazily, if it is large and either may wait or has an argument that does.
+    #[inline]
+    pub(crate) fn chain_call(
         &mut self,
         run: &Run,
-        primitive: Primitive,
+        f: &Value,
         left: Option<usize>,
         right: usize,
-        may_wait: bool,
-    ) -> Result<Register> {
-        let (y, x) = (self.operand(run, right)?, left.map(|left| self.operand(run, left)).transpose()?);
-        self.pervade_registers(run, primitive, x, y, may_wait)
+    ) -> Result<Option<Register>> {
+        let is_waiting = |at: usize| matches!(self.register(run, at), Register::Chain(_));
+        let is_large = || {
+            let x = left.and_then(|left| self.look(run, left));
+            run.plan.waits[run.blame.get()] != Wait::Never
+                && self.look(run, right).is_some_and(|y| self.is_promising(f, x, y))
+        };
+        if !is_waiting(right) && !left.is_some_and(is_waiting) && !is_large() {
+            return Ok(None);
+        }
+        self.chain(run, left, right, &|inliner, x, y| inliner.call(f, x, y))
     }
 
-    pub(crate) fn pervade_registers(
-        &mut self,
-        run: &Run,
-        primitive: Primitive,
-        x: Option<Register>,
-        y: Register,
-        may_wait: bool,
-    ) -> Result<Register> {
-        let operands = || x.iter().chain([&y]);
-        let starts = |it: &Register| match it {
-            Register::Value(value) => may_wait && self.fuser.wants(value),
-            other => matches!(other, Register::Chain(_)),
-        };
-        // A compiled loop knows nothing of tracking or of renderers.
-        let carries_more = |it: &Register| match it {
-            Register::Value(Value::Array(array)) => array.renderer().is_some(),
-            other => matches!(other, Register::Path(_) | Register::Value(Value::Tracked(_))),
-        };
-        if !operands().any(starts) || operands().any(carries_more) {
-            let (y, x) = (self.force(run, y)?, x.map(|x| self.force(run, x)).transpose()?);
-            return Ok(Register::Value(self.primitive(primitive, x, y, &Options::default())?));
+    /// As [`Self::chain_call`], for a mark.
+    pub(crate) fn chain_mark(&mut self, run: &Run, mark: Mark, subject: usize) -> Result<Option<Register>> {
+        let is_large = |y| run.plan.waits[run.blame.get()] != Wait::Never && self.fuser.wants(y);
+        if !self.look(run, subject).is_none_or(is_large) {
+            return Ok(None);
         }
-        let (mut chain, step) = (Chain::default(), run.blame.get());
-        let right = chain.absorb(y, step);
-        let node = match x {
-            Some(x) => Node::Dyad(primitive, chain.absorb(x, step), right),
-            None => Node::Monad(primitive, right),
-        };
-        chain.push(node, step);
-        if may_wait && chain.nodes.len() < MAX_NODES {
-            return Ok(Register::Chain(Box::new(chain)));
-        }
-        Ok(Register::Value(self.run_chain(run, chain)?))
+        self.chain(run, None, subject, &|inliner, _, y| inliner.mark(mark, y))
     }
 
-    /// Runs the chain in a register with the fold `f` at its root, if that can be one loop.
-    pub(crate) fn fold_chain(&mut self, run: &Run, f: &Value, at: usize) -> Result<Option<Value>> {
-        let Some((primitive, first)) = as_fold(f) else { return Ok(None) };
-        let Register::Chain(chain) = std::mem::take(self.register_mut(run, at)) else { return Ok(None) };
-        let axis = if first { 0 } else { chain.rank.saturating_sub(1) };
-        let folded = self.fuser.run(&self.cx, &chain.nodes, Some((primitive, axis))).transpose()?;
-        if folded.is_none() {
-            *self.register_mut(run, at) = Register::Chain(chain);
-        }
-        Ok(folded)
+    #[inline(never)]
+    fn chain(&mut self, run: &Run, left: Option<usize>, right: usize, follow: Follow) -> Result<Option<Register>> {
+        let item = |at: usize| match self.register(run, at) {
+            Register::Chain(chain) => (chain.numerics == self.cx.numerics).then(|| Item::Lazy(chain.lazy.clone(), 0)),
+            _ => self.look(run, at).cloned().map(Item::Known),
+        };
+        let (Some(y), x @ (None | Some(Some(_)))) = (item(right), left.map(item)) else { return Ok(None) };
+        let at = run.blame.get();
+        let Some(lazy) = self.inline(at, 1, |inliner| follow(inliner, x.flatten(), y))? else { return Ok(None) };
+        left.into_iter().chain([right]).for_each(|at| *self.register_mut(run, at) = Register::Empty);
+        let may_wait = match run.plan.waits[at] {
+            _ if !self.fuser.is_large(lazy.layout().count()) || lazy.layout().rank() == 0 => false,
+            Wait::Always => true,
+            Wait::IfSure => !lazy.may_fail(),
+            Wait::Never => false,
+        };
+        let chain = Chain { lazy, numerics: self.cx.numerics };
+        Ok(Some(if may_wait { Register::Chain(Box::new(chain)) } else { Register::Value(self.run_chain(run, chain)?) }))
     }
 
-    /// Runs a chain as one loop if it can, and otherwise call by call.
-    pub(crate) fn run_chain(&mut self, run: &Run, chain: Chain) -> Result<Value> {
-        if let Some(value) = self.fuser.run(&self.cx, &chain.nodes, None) {
-            return value;
-        }
-        let mut values: Vec<Value> = Vec::with_capacity(chain.nodes.len());
-        for (node, step) in chain.nodes.into_iter().zip(chain.steps) {
-            let mut take = |at: usize| std::mem::replace(&mut values[at], Value::Bool(false));
-            let value = match node {
-                Node::Input(value) => Ok(value),
-                Node::Monad(primitive, y) => self.monad(primitive, take(y)),
-                Node::Dyad(primitive, x, y) => self.dyad(take(x), primitive, take(y)),
-            };
-            values.push(value.inspect_err(|_| run.blame.set(step))?);
-        }
-        Ok(values.swap_remove(values.len() - 1))
+    pub(crate) fn run_chain(&mut self, run: &Run, Chain { lazy, numerics }: Chain) -> Result<Value> {
+        self.fuser.force(&Context { numerics, ..self.cx.clone() }, lazy).map_err(|(error, site)| {
+            site.into_iter().for_each(|site| run.blame.set(site));
+            error
+        })
     }
 }
 
-impl Chain {
-    /// Adds an operand's nodes, and gives the position of its root.
-    fn absorb(&mut self, operand: Register, step: usize) -> usize {
-        match operand {
-            Register::Chain(other) => {
-                let shift = self.nodes.len();
-                self.rank = self.rank.max(other.rank);
-                self.steps.extend(other.steps);
-                self.nodes.extend(other.nodes.into_iter().map(|node| match node {
-                    Node::Monad(primitive, y) => Node::Monad(primitive, y + shift),
-                    Node::Dyad(primitive, x, y) => Node::Dyad(primitive, x + shift, y + shift),
-                    input => input,
-                }));
-            }
-            Register::Value(value) => {
-                self.rank = self.rank.max(value.rank());
-                self.push(Node::Input(value), step);
-            }
-            Register::Empty | Register::Path(_) => unreachable!("only values and chains wait"),
-        }
-        self.nodes.len() - 1
-    }
-
-    fn push(&mut self, node: Node, step: usize) {
-        self.nodes.push(node);
-        self.steps.push(step);
-    }
-}
+type Follow<'a> = &'a dyn Fn(&mut Inliner, Option<Item>, Item) -> Attempt<Item>;

@@ -10,6 +10,7 @@ use burin_eval_core::{Error, ErrorKind, Result, bail, error};
 use burin_primitives::fuse::Route;
 
 use crate::function::{Form, category, form, youngest};
+use crate::inline::Attempts;
 use crate::liveness::{ALWAYS, last_lines};
 use crate::names::{Names, Parent, Place, Symbol};
 use crate::plan::{Cache, Code, Statement};
@@ -17,8 +18,6 @@ use crate::steps::{Outcome, Use};
 use crate::system::host::error_kind;
 use crate::typed::Typed;
 use crate::{Interpreter, Returned};
-
-const ALPHA: Place = Place { symbol: Symbol::ALPHA, slot: Some(0) };
 
 /// A dfn, with the frame that it was written in.
 #[derive(Debug)]
@@ -39,6 +38,7 @@ pub struct Body {
     /// The plans of each line. A guard has two.
     caches: Vec<[Cache; 2]>,
     pub typed: Typed,
+    pub attempts: Attempts,
 }
 
 /// A call that is about to be made.
@@ -83,6 +83,10 @@ impl Interpreter {
     fn call_in_place(&mut self, mut call: Call, entry: usize) -> Result<Returned> {
         loop {
             let may_be_shy = call.may_be_shy;
+            if let Some(lazy) = self.inline_call(&call.f, call.x.as_ref(), &call.y)? {
+                drop(call);
+                return Ok(self.compute(lazy)?.into());
+            }
             if let Some(Form::Dfn(closure)) = form(&call.f)
                 && let Some(returned) = self.call_compiled(closure, &mut call.x, &mut call.y)
             {
@@ -100,7 +104,7 @@ impl Interpreter {
     }
 
     #[inline]
-    fn enter(&mut self, Call { f, x, y, .. }: Call) -> Result<Rc<Body>> {
+    pub(crate) fn enter(&mut self, Call { f, x, y, .. }: Call) -> Result<Rc<Body>> {
         let own = Some(f.clone());
         match form(&f) {
             Some(Form::Dfn(closure)) => {
@@ -132,11 +136,11 @@ impl Interpreter {
             let start = end;
             end += statements.len();
             for (line, statement) in (start..end).zip(statements) {
-                let ([cache, second], code, is_last) = (&body.caches[line], &body.code, line + 1 == end);
-                let of = |expression| Statement { expression, code, cache, line: Some(line) };
+                let (code, is_last) = (&body.code, line + 1 == end);
+                let of = |expression| body.statement(line, expression, false);
                 match statement {
                     hir::Statement::Plain(last) if is_last => {
-                        return self.run_steps(Statement { line: Some(ALWAYS), ..of(last) }, final_use(guards));
+                        return self.run_steps(body.statement(line, last, true), final_use(guards));
                     }
                     hir::Statement::Plain(other) => drop(self.run_steps(of(other), Use::Ignored)?),
                     hir::Statement::Predicate(condition) => {
@@ -149,12 +153,12 @@ impl Interpreter {
                     hir::Statement::Guard { kinds, handler } => {
                         let named = self.evaluate(of(kinds))?.required().and_then(|it| guarded_kinds(it.plain()));
                         let kinds = named.map_err(|error| code.locate(error, kinds.range))?;
-                        guards.push(Guard { kinds, handler: handler.as_ref(), cache: second });
+                        guards.push(Guard { kinds, handler: handler.as_ref(), cache: &body.caches[line][1] });
                     }
                     hir::Statement::DefaultAlpha(default) => {
-                        if self.names.get(ALPHA).is_none() {
+                        if self.names.get(Place::ALPHA).is_none() {
                             let value = self.evaluate(of(default))?.required();
-                            self.names.set(ALPHA, value.map_err(|error| code.locate(error, default.range))?);
+                            self.names.set(Place::ALPHA, value.map_err(|error| code.locate(error, default.range))?);
                         }
                     }
                 }
@@ -238,7 +242,14 @@ impl Body {
         let last = last_lines(&dfn);
         let last_lines = symbols.iter().map(|&it| last.get(&**names.spelling(it)).copied().unwrap_or(0)).collect();
         let caches = dfn.bodies.iter().flatten().map(|_| Default::default()).collect();
-        Self { dfn, code, symbols, last_lines, caches, typed: Typed::new(route) }
+        Self { dfn, code, symbols, last_lines, caches, typed: Typed::new(route), attempts: Attempts::default() }
+    }
+
+    /// One of its lines. No line follows the one that gives the result.
+    #[inline]
+    pub fn statement<'a>(&'a self, line: usize, expression: &'a Expression, gives_result: bool) -> Statement<'a> {
+        let cache = &self.caches[line][0];
+        Statement { expression, code: &self.code, cache, line: Some(if gives_result { ALWAYS } else { line }) }
     }
 
     /// The settings that its literals were read under.

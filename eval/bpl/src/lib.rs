@@ -15,6 +15,7 @@ mod dissect;
 mod execute;
 mod function;
 mod grid;
+mod inline;
 mod interpreter;
 mod inverse;
 mod literal;

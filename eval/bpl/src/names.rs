@@ -39,6 +39,11 @@ pub struct Place {
     pub slot: Option<u32>,
 }
 
+impl Place {
+    pub const ALPHA: Self = Self { symbol: Symbol::ALPHA, slot: Some(0) };
+    pub const OMEGA: Self = Self { symbol: Symbol(1), slot: Some(1) };
+}
+
 impl From<Symbol> for Place {
     fn from(symbol: Symbol) -> Self {
         Self { symbol, slot: None }
@@ -57,7 +62,7 @@ pub struct Parent {
 /// Where one binding is, for as long as no frame comes or goes.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Address {
-    frame: usize,
+    pub frame: usize,
     module: usize,
     symbol: Symbol,
 }

@@ -7,7 +7,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use burin_analysis_bpl::hir::{Expression, Mark, Name, Variable};
+use burin_analysis_bpl::hir::{Expression, Name, Variable};
 use burin_analysis_bpl::step::{Bound, Category, Op, Selector, Shyness, Step, Target};
 use burin_analysis_bpl::{bind, rebind};
 use burin_array::{Numerics, Value};
@@ -18,7 +18,7 @@ use burin_syntax_core::TextRange;
 use rustc_hash::FxHashMap;
 
 use crate::dfn::Body;
-use crate::function::{Form, as_primitive, category, form, is_callable, pervades};
+use crate::function::{self, Form, as_primitive, category, form, is_callable, pervades};
 use crate::names::Place;
 use crate::{Interpreter, literal, operators};
 
@@ -50,10 +50,20 @@ pub type Cache = OnceCell<Rc<Plan>>;
 pub struct Plan {
     pub steps: Vec<Step>,
     pub prepared: Vec<Prepared>,
+    pub waits: Vec<Wait>,
     pub result: Option<usize>,
     pub shyness: Shyness,
     /// The plans to go on with when the check at a step finds another category.
     alternatives: RefCell<Vec<(usize, Category, Rc<Plan>)>>,
+}
+
+/// Whether a step's value may wait, to be computed in one pass with the call that uses it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    Never,
+    /// There may be an effect in between, which its failure should prevent.
+    IfSure,
+    Always,
 }
 
 #[derive(Debug)]
@@ -65,12 +75,12 @@ pub enum Prepared {
         place: Place,
         is_last_use: bool,
     },
-    /// A call of a primitive that pervades. It may wait, to run in one loop with the call that uses its value.
+    /// A call of a primitive that pervades.
     Pervasive {
         primitive: Primitive,
         left: Option<usize>,
         right: usize,
-        may_wait: bool,
+        function: Value,
     },
     /// The variables that the step names, from left to right.
     Places(Vec<Place>),
@@ -152,8 +162,8 @@ impl Interpreter {
         if let (Some(line), Some(body), Some(_)) = (statement.line, self.names.body(), result) {
             mark_last_uses(&steps, &mut prepared, body, line);
         }
-        mark_waiting_calls(&steps, &mut prepared);
-        Rc::new(Plan { steps, prepared, result, shyness, alternatives: RefCell::default() })
+        let waits = waits(&steps, &prepared);
+        Rc::new(Plan { steps, prepared, waits, result, shyness, alternatives: RefCell::default() })
     }
 
     /// A constant that can't be made is left to fail when its step runs.
@@ -169,7 +179,12 @@ impl Interpreter {
             Op::Scope { .. } => Prepared::Scope(Cache::default()),
             Op::Call { left, function, right } => match constant(*function).and_then(as_primitive) {
                 Some(primitive) if pervades(primitive, left.is_some()) && primitive.record().effects.is_empty() => {
-                    Prepared::Pervasive { primitive, left: *left, right: *right, may_wait: false }
+                    Prepared::Pervasive {
+                        primitive,
+                        left: *left,
+                        right: *right,
+                        function: function::primitive(primitive),
+                    }
                 }
                 _ => Prepared::Nothing,
             },
@@ -211,21 +226,19 @@ fn mark_last_uses(steps: &[Step], prepared: &mut [Prepared], body: &Body, line: 
     }
 }
 
-/// Marks each pervasive call that feeds another, or a fold, with no effect in between that its failure should prevent.
-fn mark_waiting_calls(steps: &[Step], prepared: &mut [Prepared]) {
-    let mut last_effect = None;
+/// A value may wait if a call or a mark uses it.
+fn waits(steps: &[Step], prepared: &[Prepared]) -> Vec<Wait> {
+    let (mut waits, mut last_effect) = (vec![Wait::Never; steps.len()], None);
     for (at, step) in steps.iter().enumerate() {
-        let function = match (&step.op, &prepared[at]) {
-            (Op::Call { function, .. }, _) => prepared[*function].constant(),
-            _ => None,
-        };
-        let fuses = matches!(prepared[at], Prepared::Pervasive { .. })
-            || matches!(step.op, Op::Mark { mark: Mark::Power(_), .. })
-            || function.is_some_and(|function| as_fold(function).is_some());
-        let is_pure = match &step.op {
-            Op::Call { .. } => {
-                fuses || function.and_then(as_primitive).is_some_and(|it| it.record().effects.is_empty())
+        if matches!(step.op, Op::Call { .. } | Op::Mark { .. }) {
+            for operand in step.op.operands() {
+                waits[operand] = if last_effect > Some(operand) { Wait::IfSure } else { Wait::Always };
             }
+        }
+        let is_pure = match &step.op {
+            Op::Call { function, .. } => prepared[*function].constant().is_some_and(|f| {
+                as_primitive(f).or(as_fold(f).map(|it| it.0)).is_some_and(|it| it.record().effects.is_empty())
+            }),
             Op::Assign { .. } | Op::Modify { .. } | Op::AttachRule { .. } | Op::Output(_) => false,
             Op::Input | Op::Scope { .. } => false,
             _ => true,
@@ -233,12 +246,8 @@ fn mark_waiting_calls(steps: &[Step], prepared: &mut [Prepared]) {
         if !is_pure {
             last_effect = Some(at);
         }
-        for operand in if fuses { step.op.operands() } else { Vec::new() } {
-            if let Prepared::Pervasive { may_wait, .. } = &mut prepared[operand] {
-                *may_wait = last_effect.is_none_or(|effect| effect < operand);
-            }
-        }
     }
+    waits
 }
 
 /// The primitive of `p/` or `p⌿`, and whether it folds the first axis.

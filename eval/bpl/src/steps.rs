@@ -8,7 +8,7 @@ use burin_analysis_bpl::step::{Category, Op, Selector, Shyness};
 use burin_array::{Kind, Type, Value};
 use burin_eval_core::{Error, OutputKind, Result, bail, error};
 use burin_glyphs::bpl::Primitive;
-use burin_primitives::scalar;
+use burin_primitives::{Options, scalar};
 
 use crate::chain::Chain;
 use crate::dfn::{Call, Closure, is_dfn};
@@ -23,7 +23,7 @@ pub enum Register {
     #[default]
     Empty,
     Value(Value),
-    /// Pervasive calls that are waiting to run as one loop.
+    /// Calls that are waiting to run in one pass.
     Chain(Box<Chain>),
     /// The part of an assignment's target that has been selected so far, while only indexing has selected it.
     Path(Box<(Place, Path)>),
@@ -94,16 +94,17 @@ impl Interpreter {
             let register = match (&run.plan.prepared[at], &step.op) {
                 (Prepared::Constant(_), _) => Register::Empty,
                 (&Prepared::Load { place, is_last_use }, _) => self.load_variable(place, is_last_use)?,
-                (&Prepared::Pervasive { primitive, left, right, may_wait }, _) => {
+                (&Prepared::Pervasive { primitive, left, right, ref function }, _) => {
                     let operands = left.and_then(|left| self.look(run, left)).zip(self.look(run, right));
                     match operands.and_then(|(x, y)| scalar::atoms(&self.cx.numerics, primitive, x, y)) {
                         Some(value) => Register::Value(value),
-                        None => self.pervade(run, primitive, left, right, may_wait)?,
+                        None => self.pervade(run, (primitive, function), left, right)?,
                     }
                 }
                 (_, &Op::Call { left, function, right }) => {
                     let f = self.take(run, function)?;
                     if let Some(register) = self.call_lazily(run, left, &f, right)? {
+                        shy = false;
                         register
                     } else {
                         let (y, x) = (self.take(run, right)?, left.map(|left| self.take(run, left)).transpose()?);
@@ -178,17 +179,31 @@ impl Interpreter {
         }
     }
 
-    /// Makes a call whose argument isn't a value yet, if the function can leave it so or finish it in one loop.
+    /// Makes a call whose argument or result isn't a value yet, if it is such a call.
     #[inline]
     fn call_lazily(&mut self, run: &Run, left: Option<usize>, f: &Value, right: usize) -> Result<Option<Register>> {
         match (self.register(run, right), left, as_primitive(f)) {
-            (Register::Chain(_), None, _) => Ok(self.fold_chain(run, f, right)?.map(Register::Value)),
             (Register::Path(_), Some(left), Some(primitive @ (Primitive::Squad | Primitive::RightShoe))) => {
                 let levels = Level::of_call(primitive, self.take(run, left)?.plain())?;
                 Ok(Some(self.extend_path(run, right, levels)))
             }
-            _ => Ok(None),
+            _ => self.chain_call(run, f, left, right),
         }
+    }
+
+    #[inline(never)]
+    fn pervade(
+        &mut self,
+        run: &Run,
+        (p, f): (Primitive, &Value),
+        left: Option<usize>,
+        right: usize,
+    ) -> Result<Register> {
+        if let Some(register) = self.chain_call(run, f, left, right)? {
+            return Ok(register);
+        }
+        let (y, x) = (self.take(run, right)?, left.map(|left| self.take(run, left)).transpose()?);
+        Ok(Register::Value(self.primitive(p, x, y, &Options::default())?))
     }
 
     fn extend_path(&mut self, run: &Run, at: usize, levels: impl IntoIterator<Item = Level>) -> Register {
@@ -276,13 +291,12 @@ impl Interpreter {
     }
 
     fn mark(&mut self, run: &Run, subject: usize, mark: Mark) -> Result<Register> {
-        if let Mark::Power(exponent) = mark {
-            let base = self.operand(run, subject)?;
-            let exponent = Register::Value(Value::Int(exponent, Type::weak(Kind::Int)));
-            return self.pervade_registers(run, Primitive::Star, Some(base), exponent, false);
+        if let Some(register) = self.chain_mark(run, mark, subject)? {
+            return Ok(register);
         }
         let y = self.take(run, subject)?;
         Ok(Register::Value(match mark {
+            Mark::Power(exponent) => self.dyad(y, Primitive::Star, Value::Int(exponent, Type::weak(Kind::Int)))?,
             Mark::Convert(to) => self.convert(literal::conversion(to), y)?,
             _ => self.monad(Primitive::CircleBackslash, y)?,
         }))

@@ -101,7 +101,7 @@ impl Folding {
 }
 
 /// The kernel for a primitive on items of a kind, and the kind of its results.
-fn choose(p: Primitive, kind: Kind) -> Option<(Fold, Kind)> {
+pub(crate) fn choose(p: Primitive, kind: Kind) -> Option<(Fold, Kind)> {
     let arithmetic = if kind == Kind::Bool { Kind::Int } else { kind };
     Some(match (Dyad::of(p)?, kind) {
         // Each 16-bit result is rounded, which a kernel that regroups can't do.

@@ -47,22 +47,30 @@ const MOST_PARTIALS: usize = 1 << 19;
 /// Along the last axis, a lane with fewer items doesn't fill enough vectors by itself.
 const SHORT_LANE: usize = 32;
 
+/// Along another axis, shorter rows don't either, so several go together.
+const SHORT_ROW: usize = 16;
+const ROWS_TOGETHER: usize = 16;
+
 impl Along {
     pub fn new(shape: &[usize], axis: usize) -> Self {
         let count = |lengths: &[usize]| lengths.iter().fold(1, |count: usize, &len| count.saturating_mul(len));
         Self { outer: count(&shape[..axis]), len: shape[axis], inner: count(&shape[axis + 1..]) }
     }
 
+    pub fn shape(self) -> [usize; 3] {
+        [self.outer, self.len, self.inner]
+    }
+
     /// Whether a sum along this axis can take a root that sums each block itself.
     pub fn takes_sums(self, graph: &Graph) -> bool {
-        self.inner == 1 && self.len > Job::new(graph, None).block
+        self.inner == 1 && self.len > graph.block()
     }
 }
 
 impl Graph {
     /// Folds the root, which mustn't be empty. None if the graph failed.
     pub fn fold(self, cx: &Context, root: Reg, fold: Fold, along: Along) -> Result<Option<Data>> {
-        let job = Job::new(&self, None);
+        let job = Job::new(&self, root, None);
         let Along { outer, len, inner } = along;
         let results = outer.saturating_mul(inner);
         let rows = (job.piece() / inner).max(ROWS_IN_PART).max(len / (MOST_PARTIALS / results).max(1));
@@ -102,8 +110,8 @@ impl Graph {
         Along { outer, len, inner }: Along,
         op: impl Fn(T, T) -> T,
     ) -> Result<Option<Data>> {
-        let (job, cell, count) = (Job::new(self, None), len * inner, outer * len * inner);
-        let (mut machine, mut out) = (Machine::whole(&job, count), limits::allocate::<T>(count)?);
+        let (job, cell, count) = (Job::new(self, root, None), len * inner, outer * len * inner);
+        let (mut machine, mut out) = (Machine::new(&job, count), limits::allocate::<T>(count)?);
         for start in (0..count).step_by(job.block) {
             cx.interrupt.check()?;
             let mut items = T::of(machine.root(root, start..count.min(start + job.block)));
@@ -180,7 +188,7 @@ impl Folder<'_> {
     fn piece(&self, start: usize, mut out: SliceMut<'_>) {
         let Self { job, root, fold, along: Along { len, inner, .. }, rows, parts, .. } = *self;
         let count = out.shared().count();
-        let mut machine = Machine::whole(job, count.saturating_mul(rows));
+        let mut machine = Machine::new(job, count.saturating_mul(rows));
         if parts == 1 && len * inner <= job.block {
             let step = job.block / (len * inner) * inner;
             for from in (0..count).step_by(step) {
@@ -266,7 +274,26 @@ fn cells<T: Number, R: Number, L: Fn(&[T]) -> R, F: Fn(R, R) -> R>(
         }
         return;
     }
-    for (results, cell) in out.chunks_exact_mut(inner).zip(cells) {
+    for (results, mut cell) in out.chunks_exact_mut(inner).zip(cells) {
+        // Short rows are folded many at a time, as one wide row.
+        let wide = ROWS_TOGETHER * inner;
+        if inner < SHORT_ROW && size >= 4 * wide {
+            let (mut partial, rows) = ([R::default(); ROWS_TOGETHER * SHORT_ROW], cell[wide..].chunks_exact(wide));
+            for (result, &item) in partial.iter_mut().zip(&cell[..wide]) {
+                *result = item.cast();
+            }
+            cell = rows.remainder();
+            for row in rows {
+                for (result, &item) in partial.iter_mut().zip(row) {
+                    *result = op(*result, item.cast());
+                }
+            }
+            for row in partial[..wide].chunks_exact(inner) {
+                for (result, &item) in results.iter_mut().zip(row) {
+                    *result = op(*result, item);
+                }
+            }
+        }
         for row in cell.chunks_exact(inner) {
             for (result, &item) in results.iter_mut().zip(row) {
                 *result = op(*result, item.cast());

@@ -73,9 +73,11 @@ macro_rules! lanes {
         }
 
         impl Block {
+            pub const EMPTY: Self = Self::Bool(Vec::new());
+
             #[inline]
-            pub fn first(&self, len: usize) -> Slice<'_> {
-                match self { $(Self::$lane(items) => Slice::$lane(&items[..len])),* }
+            pub fn all(&self) -> Slice<'_> {
+                match self { $(Self::$lane(items) => Slice::$lane(items)),* }
             }
 
             #[inline]

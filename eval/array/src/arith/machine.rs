@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use burin_eval_core::Result;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::kernels::{self, Number};
 use super::lane::{Block, Element, with_lane};
-use super::{Graph, Lane, Op, Reg, Slice, SliceMut, Step};
+use super::{Graph, Lane, Op, Reg, Slice, SliceMut, Step, Walk};
 use crate::{Context, Data, Item, parallel};
 
 /// The size of a block in the graph's widest lane. A few steps' blocks fit the first cache together.
@@ -26,7 +26,7 @@ impl Graph {
 
     fn map_to<T: Element>(mut self, cx: &Context, len: usize) -> Result<Option<Data>> {
         let spare = self.take_spare::<T>(len);
-        let job = Job::new(&self, spare.as_ref().map(|(input, _)| *input));
+        let job = Job::new(&self, self.steps.len() - 1, spare.as_ref().map(|(input, _)| *input));
         let work = |start: usize, piece: &mut [T]| job.map(start, T::erase(piece));
         let items = match spare {
             Some((_, mut items)) => parallel::update(cx, &mut items, job.piece(), job.cost, work).map(|()| items),
@@ -35,9 +35,14 @@ impl Graph {
         Ok((!job.has_failed()).then(|| items.into()))
     }
 
+    /// The most positions in a block.
+    pub(super) fn block(&self) -> usize {
+        BLOCK_BYTES / self.steps.iter().map(|step| step.lane.size()).max().unwrap_or(1)
+    }
+
     /// Makes the root the last step, and one that computes, so that it can write straight to the result.
     pub(super) fn end_with(&mut self, root: Reg) {
-        if root + 1 != self.steps.len() || matches!(self.steps[root].op, Op::Read(..) | Op::Constant(_)) {
+        if root + 1 != self.steps.len() || matches!(self.steps[root].op, Op::Constant(_)) {
             self.push(self.lane(root), Op::Convert(root));
         }
     }
@@ -47,8 +52,9 @@ impl Graph {
         if len * size_of::<T>() < BLOCK_BYTES || self.can_fail() {
             return None;
         }
-        let is_spare = |input: usize| T::buffer(&self.inputs[input]).is_some_and(|items| !items.is_shared());
-        let input = self.steps.iter().find_map(|step| match &step.op {
+        let is_spare =
+            |input: usize| T::buffer(&self.inputs[input]).is_some_and(|it| !it.is_shared() && it.len() == len);
+        let input = self.steps[..self.steps.len() - 1].iter().find_map(|step| match &step.op {
             Op::Read(input, walk) if walk.is_straight() && is_spare(*input) => Some(*input),
             _ => None,
         })?;
@@ -69,6 +75,8 @@ pub(super) struct Job<'a> {
     inputs: Vec<Slice<'a>>,
     /// The input whose items are in the result until they are overwritten.
     overwritten: Option<usize>,
+    /// The room that each step writes in. Steps share rooms, so that a long graph stays in the first cache.
+    rooms: SmallVec<[usize; 8]>,
     failed: AtomicBool,
     /// The most positions in a block.
     pub block: usize,
@@ -77,16 +85,56 @@ pub(super) struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(graph: &'a Graph, overwritten: Option<usize>) -> Self {
-        let widest = graph.steps.iter().map(|step| step.lane.size()).max().unwrap_or(1);
-        Self {
+    pub fn new(graph: &'a Graph, root: Reg, overwritten: Option<usize>) -> Self {
+        let mut job = Self {
             steps: &graph.steps,
             inputs: graph.inputs.iter().filter_map(Slice::new).collect(),
             overwritten,
+            rooms: (0..graph.steps.len()).collect(),
             failed: AtomicBool::new(false),
-            block: BLOCK_BYTES / widest,
+            block: graph.block(),
             cost: graph.steps.iter().map(|step| kernels::cost(&step.op)).sum::<usize>().max(1),
+        };
+        if graph.steps.spilled() {
+            job.share_rooms(root);
         }
+        job
+    }
+
+    /// Gives each step the room of one whose result has been used for the last time, where there is one.
+    fn share_rooms(&mut self, root: Reg) {
+        let mut last_uses = vec![0; self.steps.len()];
+        for (at, step) in self.steps.iter().enumerate() {
+            step.op.operands().into_iter().for_each(|operand| last_uses[operand] = at);
+        }
+        last_uses[root] = usize::MAX;
+        let mut free: Vec<usize> = Vec::new();
+        for (at, step) in self.steps.iter().enumerate() {
+            if !self.rewrites_room(step) {
+                last_uses[at] = usize::MAX;
+            } else if let Some(found) = free.iter().rposition(|&room| self.steps[room].lane == step.lane) {
+                self.rooms[at] = free.remove(found);
+            }
+            for operand in step.op.operands() {
+                if last_uses[operand] == at {
+                    last_uses[operand] = usize::MAX;
+                    free.push(self.rooms[operand]);
+                }
+            }
+        }
+    }
+
+    /// Whether a step may write a new block in its room each time.
+    fn rewrites_room(&self, step: &Step) -> bool {
+        match &step.op {
+            Op::Read(input, walk) if walk.is_straight() => self.overwritten == Some(*input),
+            Op::Read(_, walk) => self.short_period(walk).is_none(),
+            op => !matches!(op, Op::Constant(_) | Op::Skip | Op::Guard(_)),
+        }
+    }
+
+    fn short_period(&self, walk: &Walk) -> Option<usize> {
+        walk.period().filter(|&period| period <= self.block)
     }
 
     /// The positions that a thread takes at once.
@@ -99,39 +147,112 @@ impl<'a> Job<'a> {
     }
 
     fn map(&self, start: usize, mut out: SliceMut<'_>) {
-        let len = out.shared().count();
-        let last = self.steps.len() - 1;
-        let mut machine = Machine::new(self, last, len);
+        let (len, last) = (out.shared().count(), self.steps.len() - 1);
+        let mut machine = Machine::new(self, len);
         for from in (0..len).step_by(self.block).take_while(|_| !self.has_failed()) {
             let to = len.min(from + self.block);
             let out = out.part(from..to);
-            machine.run(start + from..start + to, Some(out.shared()));
-            self.step(last, &machine.blocks, start + from..start + to, out);
+            machine.run(last, start + from..start + to, Some(out.shared()));
+            machine.step(last, start + from..start + to, out);
+        }
+    }
+}
+
+/// One thread's room for a block of each of a job's steps.
+pub(super) struct Machine<'a> {
+    job: &'a Job<'a>,
+    /// The most positions that it is asked for at once.
+    len: usize,
+    /// Each is empty until it is first written.
+    rooms: SmallVec<[Block; 5]>,
+    /// Where the latest block of each step is.
+    places: SmallVec<[Place; 5]>,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// In the step's room, from this position.
+    Room(usize),
+    /// Where it lies in this input, from this position.
+    Input(usize, usize),
+}
+
+impl<'a> Machine<'a> {
+    /// A machine to be asked for no more than this many positions at once.
+    pub fn new(job: &'a Job<'a>, positions: usize) -> Self {
+        let len = positions.min(job.block);
+        let room = |step: &Step| match &step.op {
+            &Op::Constant(value) => with_lane!(step.lane, T => T::block(vec![T::constant(value); len])),
+            // Any block of an argument that soon repeats is somewhere in this one.
+            Op::Read(input, walk) if let Some(period) = job.short_period(walk) => with_lane!(step.lane, T => {
+                let mut items = vec![T::default(); len + period - 1];
+                walk.read(T::of(job.inputs[*input]), 0, &mut items);
+                T::block(items)
+            }),
+            _ => Block::EMPTY,
+        };
+        Self {
+            job,
+            len,
+            rooms: job.steps.iter().map(room).collect(),
+            places: smallvec![Place::Room(0); job.steps.len()],
         }
     }
 
-    /// Whether a step's items are used where they lie.
-    fn lends(&self, step: &Step) -> bool {
-        matches!(&step.op, Op::Read(input, walk) if walk.is_straight() && self.overwritten != Some(*input))
+    /// Computes one block.
+    pub fn root(&mut self, root: Reg, range: Range<usize>) -> Slice<'_> {
+        self.run(self.job.steps.len(), range.clone(), None);
+        self.result(root, range.len())
+    }
+
+    /// Runs the first steps. `old` is the block of the input that is being overwritten.
+    fn run(&mut self, steps: usize, range: Range<usize>, old: Option<Slice<'_>>) {
+        let job = self.job;
+        for (at, step) in job.steps[..steps].iter().enumerate() {
+            match &step.op {
+                Op::Skip | Op::Constant(_) => {}
+                Op::Guard(_) => self.step(at, range.clone(), SliceMut::Bool(&mut [])),
+                Op::Read(input, _) if let Some(old) = old.filter(|_| job.overwritten == Some(*input)) => {
+                    self.write(at, range.len(), |_, out| _ = kernels::convert(old, out));
+                }
+                Op::Read(_, walk) if let Some(period) = job.short_period(walk) => {
+                    self.places[at] = Place::Room(range.start % period);
+                }
+                Op::Read(input, walk) if let Some(from) = walk.run(range.start, range.len()) => {
+                    self.places[at] = Place::Input(*input, from);
+                }
+                _ => self.write(at, range.len(), |this, out| this.step(at, range.clone(), out)),
+            }
+        }
     }
 
     #[inline]
-    fn result<'b>(&'b self, of: Reg, blocks: &'b [Block], range: Range<usize>) -> Slice<'b> {
-        match &self.steps[of].op {
-            Op::Read(input, _) if self.lends(&self.steps[of]) => self.inputs[*input].part(range),
-            Op::Sum(..) => blocks[of].first(1),
-            _ => blocks[of].first(range.len()),
+    fn write(&mut self, at: Reg, len: usize, work: impl FnOnce(&Self, SliceMut<'_>)) {
+        let mut room = std::mem::replace(&mut self.rooms[self.job.rooms[at]], Block::EMPTY);
+        if room.all().count() == 0 {
+            room = with_lane!(self.job.steps[at].lane, T => T::block(vec![T::default(); self.len]));
+        }
+        work(self, room.first_mut(len));
+        (self.rooms[self.job.rooms[at]], self.places[at]) = (room, Place::Room(0));
+    }
+
+    #[inline]
+    fn result(&self, of: Reg, len: usize) -> Slice<'_> {
+        let len = if matches!(self.job.steps[of].op, Op::Sum(..)) { 1 } else { len };
+        match self.places[of] {
+            Place::Room(from) => self.rooms[self.job.rooms[of]].all().part(from..from + len),
+            Place::Input(input, from) => self.job.inputs[input].part(from..from + len),
         }
     }
 
-    fn step(&self, at: Reg, blocks: &[Block], range: Range<usize>, mut out: SliceMut<'_>) {
-        let operand = |of: &Reg| self.result(*of, blocks, range.clone());
+    fn step(&self, at: Reg, range: Range<usize>, mut out: SliceMut<'_>) {
+        let operand = |of: &Reg| self.result(*of, range.len());
         let all = |operands: &[Reg]| operands.iter().map(operand).collect::<SmallVec<[_; 8]>>();
-        let Step { lane, op } = &self.steps[at];
+        let Step { lane, op } = &self.job.steps[at];
         let mut succeeded = true;
         match op {
             Op::Read(input, walk) => {
-                with_lane!(*lane, T => walk.read(T::of(self.inputs[*input]), range.start, T::of_mut(out)));
+                with_lane!(*lane, T => walk.read(T::of(self.job.inputs[*input]), range.start, T::of_mut(out)));
             }
             Op::Convert(y) => succeeded = kernels::convert(operand(y), out),
             Op::Unary(op, y) => kernels::unary(*op, operand(y), out),
@@ -142,51 +263,7 @@ impl<'a> Job<'a> {
             Op::Constant(_) | Op::Skip => {}
         }
         if !succeeded {
-            self.failed.store(true, Relaxed);
-        }
-    }
-}
-
-/// One thread's room for a block of each of a job's first steps.
-pub(super) struct Machine<'a> {
-    job: &'a Job<'a>,
-    blocks: SmallVec<[Block; 4]>,
-}
-
-impl<'a> Machine<'a> {
-    fn new(job: &'a Job<'a>, steps: usize, positions: usize) -> Self {
-        let len = positions.min(job.block);
-        let room = |step: &Step| match step.op {
-            Op::Constant(value) => with_lane!(step.lane, T => T::block(vec![T::constant(value); len])),
-            _ if job.lends(step) || matches!(step.op, Op::Skip) => Block::Bool(Vec::new()),
-            _ => with_lane!(step.lane, T => T::block(vec![T::default(); len])),
-        };
-        Self { job, blocks: job.steps[..steps].iter().map(room).collect() }
-    }
-
-    /// A machine for [`Machine::root`], to be asked for no more than this many positions at once.
-    pub fn whole(job: &'a Job<'a>, positions: usize) -> Self {
-        Self::new(job, job.steps.len(), positions)
-    }
-
-    /// Computes one block.
-    pub fn root(&mut self, root: Reg, range: Range<usize>) -> Slice<'_> {
-        self.run(range.clone(), None);
-        self.job.result(root, &self.blocks, range)
-    }
-
-    fn run(&mut self, range: Range<usize>, old: Option<Slice<'_>>) {
-        let (job, blocks) = (self.job, &mut self.blocks[..]);
-        for (at, step) in job.steps[..blocks.len()].iter().enumerate() {
-            if job.lends(step) || matches!(step.op, Op::Skip | Op::Constant(_)) {
-                continue;
-            }
-            let (earlier, rest) = blocks.split_at_mut(at);
-            let out = rest[0].first_mut(range.len());
-            match (&step.op, old) {
-                (Op::Read(input, _), Some(old)) if job.overwritten == Some(*input) => _ = kernels::convert(old, out),
-                _ => job.step(at, earlier, range.clone(), out),
-            }
+            self.job.failed.store(true, Relaxed);
         }
     }
 }

@@ -15,4 +15,4 @@ pub use folding::{Along, Fold};
 pub use graph::{Binary, Constant, Elementary, Graph, Op, Reg, Routine, Step, Unary};
 pub use kernels::{Number, extremes};
 pub use lane::{Lane, Slice, SliceMut};
-pub use walk::Walk;
+pub use walk::{View, Walk};

@@ -1,24 +1,81 @@
-//! Reading an argument that repeats along some axes of the result, or has its axes in another order.
+//! Reading an argument where it lies, although the result repeats it, reorders it or takes only part of it.
 
-use burin_layout::{Along, Layout};
+use burin_layout::{Along, Layout, Shape};
 use smallvec::SmallVec;
 
-/// The length of each axis of the result and the argument's stride along it, last axis first.
-/// Axes that the argument runs through as one are merged.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Walk(Vec<(usize, usize)>);
+use crate::Positions;
+
+/// Where each position of a result is in an argument. The default walk reads straight through.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Walk {
+    start: usize,
+    /// Last axis first. Axes that the argument runs through as one are merged.
+    strides: Vec<Stride>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Stride {
+    len: usize,
+    step: isize,
+    /// Where a rotated axis goes back to its beginning. For any other axis it is the length.
+    wrap: usize,
+}
+
+/// A rearrangement of an array of some shape, which a walk can follow.
+#[derive(Clone, Debug)]
+pub struct View {
+    of: Shape,
+    /// For each axis of the result, the axis that it runs along, unless it repeats, and its positions there.
+    axes: Vec<(Option<usize>, Positions<'static>)>,
+}
+
+/// Shorter runs don't repay setting up a vector loop.
+const LONG_RUN: usize = 8;
+
+impl View {
+    pub fn new(of: &[usize]) -> Self {
+        Self { of: of.into(), axes: Vec::new() }
+    }
+
+    /// The view that takes every axis whole but one.
+    pub fn along(of: &[usize], axis: usize, positions: Positions<'static>) -> Self {
+        let mut view = Self::new(of);
+        (0..of.len()).for_each(|own| view.push(own, Positions::all(of[own])));
+        view.axes[axis].1 = positions;
+        view
+    }
+
+    /// Adds an axis, whose positions are stepped or one whole cycle. Where two run along one axis, their positions add.
+    pub fn push(&mut self, axis: usize, positions: Positions<'static>) {
+        self.axes.push((Some(axis), positions));
+    }
+
+    /// Adds an axis along which the items repeat.
+    pub fn stretch(&mut self, len: usize) {
+        self.axes.push((None, Positions::all(len)));
+    }
+}
 
 impl Walk {
-    /// The walk with these lengths and strides, first axis first. The default walk reads straight through.
+    /// The walk with these lengths and strides, first axis first.
     pub fn new(axes: impl DoubleEndedIterator<Item = (usize, usize)>) -> Self {
-        let mut merged: Vec<(usize, usize)> = Vec::new();
-        for (len, stride) in axes.rev().filter(|&(len, _)| len != 1) {
+        Self::merged(0, axes.rev().map(|(len, step)| Stride::plain(len, step as isize)))
+    }
+
+    fn merged(start: usize, strides: impl Iterator<Item = Stride>) -> Self {
+        let mut merged: Vec<Stride> = Vec::new();
+        for Stride { len, step, wrap } in strides.filter(|it| it.len != 1) {
             match merged.last_mut() {
-                Some((inner, step)) if inner.saturating_mul(*step) == stride => *inner = inner.saturating_mul(len),
-                _ => merged.push((len, stride)),
+                Some(inner) if inner.wrap == inner.len && inner.step.wrapping_mul(inner.len as isize) == step => {
+                    (inner.len, inner.wrap) = (inner.len.saturating_mul(len), inner.len.saturating_mul(wrap));
+                }
+                _ => merged.push(Stride { len, step, wrap }),
             }
         }
-        if matches!(merged[..], [(_, 1)]) { Self::default() } else { Self(merged) }
+        if matches!(merged[..], [Stride { len, step: 1, wrap }] if wrap == len) {
+            merged.clear();
+        }
+        Self { start, strides: merged }
     }
 
     /// The walk of one side of an agreement, unless it pairs by key.
@@ -32,60 +89,204 @@ impl Walk {
         Some(Self::new(axes.collect::<Option<SmallVec<[_; 4]>>>()?.into_iter()))
     }
 
-    pub fn is_straight(&self) -> bool {
-        self.0.is_empty()
+    /// The walk to a view of what this one reads, if there is one. A straight walk always has one.
+    pub fn through(&self, view: &View) -> Option<Self> {
+        let groups = self.split(&view.of)?;
+        let (mut start, mut strides) = (self.start, Vec::new());
+        for (axis, positions) in view.axes.iter().rev() {
+            let (first, len) = (positions.get(0), positions.len());
+            let Some(axis) = *axis else {
+                strides.push(Stride::plain(len, 0));
+                continue;
+            };
+            let is_alone = view.axes.iter().filter(|it| it.0 == Some(axis)).count() == 1;
+            let offset = match (positions, &groups[axis][..]) {
+                (_, group) if len == 1 && (is_alone || first == 0) => offset(group, first),
+                (Positions::Stepped { step: 1, .. }, group) if is_alone && len == view.of[axis] => {
+                    strides.extend_from_slice(group);
+                    0
+                }
+                (&Positions::Stepped { step, .. }, [own]) if own.wrap == own.len => {
+                    strides.push(Stride::plain(len, step.wrapping_mul(own.step)));
+                    own.offset(first)
+                }
+                (Positions::Cyclic { .. }, [own]) if own.wrap == own.len => {
+                    strides.push(Stride { wrap: len - first, ..*own });
+                    own.offset(first)
+                }
+                _ => return None,
+            };
+            start = start.wrapping_add_signed(offset);
+        }
+        Some(Self::merged(start, strides.into_iter()))
     }
 
-    /// Copies out the items for the result's positions from `start`.
-    pub(super) fn read<T: Copy>(&self, items: &[T], start: usize, mut out: &mut [T]) {
-        let Some((&(len, stride), outer)) = self.0.split_first() else {
-            return out.copy_from_slice(&items[start..start + out.len()]);
-        };
-        let (mut within, mut rest, mut base) = (start % len, start / len, 0);
-        let mut counters: SmallVec<[usize; 4]> = SmallVec::new();
-        for &(len, stride) in outer {
-            counters.push(rest % len);
-            base += rest % len * stride;
-            rest /= len;
+    /// The strides that make up each axis of a shape.
+    fn split(&self, shape: &[usize]) -> Option<Vec<SmallVec<[Stride; 1]>>> {
+        let mut rest: Vec<Stride> = self.strides.iter().rev().copied().collect();
+        if rest.is_empty() {
+            rest.push(Stride::plain(shape.iter().product(), 1));
         }
-        let counters = &mut counters[..];
-        while !out.is_empty() {
-            let (run, after) = out.split_at_mut(out.len().min(len - within));
-            let from = base + within * stride;
-            match stride {
-                0 if run.len() >= LONG_RUN => run.fill(items[from]),
-                1 if run.len() >= LONG_RUN => run.copy_from_slice(&items[from..from + run.len()]),
-                _ => run.iter_mut().enumerate().for_each(|(at, item)| *item = items[from + at * stride]),
-            }
-            (out, within) = (after, 0);
-            for (counter, &(len, stride)) in counters.iter_mut().zip(outer) {
-                *counter += 1;
-                base += stride;
-                if *counter < len {
-                    break;
+        let mut groups = vec![SmallVec::new(); shape.len()];
+        for (group, mut wanted) in groups.iter_mut().zip(shape.iter().copied()).rev() {
+            while wanted > 1 {
+                let mut next = rest.pop()?;
+                if !wanted.is_multiple_of(next.len) {
+                    (next.len.is_multiple_of(wanted) && next.wrap.is_multiple_of(wanted)).then_some(())?;
+                    let step = next.step * wanted as isize;
+                    rest.push(Stride { len: next.len / wanted, step, wrap: next.wrap / wanted });
+                    next = Stride::plain(wanted, next.step);
                 }
-                (*counter, base) = (0, base - len * stride);
+                wanted /= next.len;
+                group.push(next);
+            }
+        }
+        Some(groups)
+    }
+
+    /// Whether it reads one run of neighbouring items.
+    pub fn is_straight(&self) -> bool {
+        self.strides.is_empty()
+    }
+
+    /// The position in the argument of a position of the result.
+    #[inline]
+    pub fn position(&self, at: usize) -> usize {
+        if self.is_straight() { self.start + at } else { self.start.wrapping_add_signed(offset(&self.strides, at)) }
+    }
+
+    /// Where the items for `len` positions from `at` start, if they lie together.
+    #[inline]
+    pub(super) fn run(&self, at: usize, len: usize) -> Option<usize> {
+        let is_run = self.strides.first().is_none_or(|it| it.step == 1 && it.run(at % it.len) >= len);
+        is_run.then(|| self.position(at))
+    }
+
+    /// After how many positions it reads the same items again, if it does.
+    pub(super) fn period(&self) -> Option<usize> {
+        let (_, inner) = self.strides.split_last().filter(|(outer, _)| outer.step == 0)?;
+        Some(inner.iter().map(|it| it.len).product())
+    }
+
+    /// Copies out the items for the result's positions from `at`.
+    pub(super) fn read<T: Copy>(&self, items: &[T], mut at: usize, mut out: &mut [T]) {
+        let Some((&inner, outer)) = self.strides.split_first() else {
+            return out.copy_from_slice(&items[self.start + at..][..out.len()]);
+        };
+        while !out.is_empty() {
+            let (within, from) = (at % inner.len, self.position(at));
+            let rows = outer.first().filter(|_| within == 0 && out.len() >= inner.len);
+            let len = match rows {
+                Some(rows) => rows.run(at / inner.len % rows.len).min(out.len() / inner.len) * inner.len,
+                None => inner.run(within).min(out.len()),
+            };
+            let (now, later) = out.split_at_mut(len);
+            // With its length known, a short row needs no loop.
+            match (rows, inner.len) {
+                (None, _) => copy_run(items, from, inner.step, now),
+                (Some(rows), 2) => copy_short_rows::<T, 2>(items, from, inner, rows.step, now),
+                (Some(rows), 3) => copy_short_rows::<T, 3>(items, from, inner, rows.step, now),
+                (Some(rows), 4) => copy_short_rows::<T, 4>(items, from, inner, rows.step, now),
+                (Some(rows), _) => copy_rows(items, from, inner, rows.step, now),
+            }
+            (at, out) = (at + len, later);
+        }
+    }
+}
+
+impl Stride {
+    fn plain(len: usize, step: isize) -> Self {
+        Self { len, step, wrap: len }
+    }
+
+    #[inline]
+    fn offset(self, at: usize) -> isize {
+        self.step * (at as isize - if at < self.wrap { 0 } else { self.len as isize })
+    }
+
+    /// How many positions from this one are evenly spaced.
+    #[inline]
+    fn run(self, at: usize) -> usize {
+        (if at < self.wrap { self.wrap } else { self.len }) - at
+    }
+}
+
+#[inline]
+fn offset(strides: &[Stride], mut at: usize) -> isize {
+    let mut offset = 0;
+    for stride in strides {
+        (offset, at) = (offset + stride.offset(at % stride.len), at / stride.len);
+    }
+    offset
+}
+
+#[inline(always)]
+fn copy_run<T: Copy>(items: &[T], mut from: usize, step: isize, out: &mut [T]) {
+    match step {
+        0 => out.fill(items[from]),
+        1 if out.len() >= LONG_RUN => out.copy_from_slice(&items[from..][..out.len()]),
+        _ => {
+            for slot in out {
+                (*slot, from) = (items[from], from.wrapping_add_signed(step));
             }
         }
     }
 }
 
-/// Shorter runs don't repay setting up a vector loop.
-const LONG_RUN: usize = 8;
+fn copy_rows<T: Copy>(items: &[T], mut from: usize, inner: Stride, down: isize, out: &mut [T]) {
+    for row in out.chunks_exact_mut(inner.len) {
+        let (before, after) = row.split_at_mut(inner.wrap);
+        copy_run(items, from, inner.step, before);
+        if !after.is_empty() {
+            copy_run(items, from.wrapping_add_signed(inner.offset(inner.wrap)), inner.step, after);
+        }
+        from = from.wrapping_add_signed(down);
+    }
+}
+
+fn copy_short_rows<T: Copy, const N: usize>(items: &[T], mut from: usize, inner: Stride, down: isize, out: &mut [T]) {
+    let (offsets, rows): ([isize; N], _) = (std::array::from_fn(|at| inner.offset(at)), out.as_chunks_mut::<N>().0);
+    let row = |from: usize| offsets.map(|offset| items[from.wrapping_add_signed(offset)]);
+    match (inner.step, down) {
+        (_, 0) => rows.fill(row(from)),
+        (0, 1) => rows.iter_mut().zip(&items[from..]).for_each(|(slot, &item)| *slot = [item; N]),
+        _ => {
+            for slot in rows {
+                (*slot, from) = (row(from), from.wrapping_add_signed(down));
+            }
+        }
+    }
+}
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Reads from every start, by copying, and by lending where it can.
+    fn check(walk: &Walk, wanted: &[usize]) {
+        let items = Vec::from_iter(0..100);
+        for start in 0..wanted.len() {
+            let mut out = vec![0; wanted.len() - start];
+            walk.read(&items, start, &mut out);
+            assert_eq!(out, wanted[start..]);
+            assert!(walk.run(start, out.len()).is_none_or(|from| items[from..][..out.len()] == out));
+        }
+    }
+
     #[test]
     fn a_walk_may_start_anywhere() {
-        let walk = Walk::new([(2, 1), (2, 0), (3, 2)].into_iter());
-        let all = [0, 2, 4, 0, 2, 4, 1, 3, 5, 1, 3, 5];
-        for start in 0..all.len() {
-            let mut out = vec![0; all.len() - start];
-            walk.read(&[0, 1, 2, 3, 4, 5], start, &mut out);
-            assert_eq!(out, all[start..]);
-        }
+        check(&Walk::new([(2, 1), (2, 0), (3, 2)].into_iter()), &[0, 2, 4, 0, 2, 4, 1, 3, 5, 1, 3, 5]);
         assert!(Walk::new([(2, 3), (1, 0), (3, 1)].into_iter()).is_straight());
+    }
+
+    #[test]
+    fn views_compose_until_a_rotated_axis_is_cut() {
+        let rotation = |axis, first, len| View::along(&[2, 3], axis, Positions::Cyclic { first, period: len, len });
+        let once = Walk::default().through(&rotation(0, 1, 2)).unwrap();
+        check(&once, &[3, 4, 5, 0, 1, 2]);
+        let twice = once.through(&rotation(1, 2, 3)).unwrap();
+        check(&twice, &[5, 3, 4, 2, 0, 1]);
+        check(&twice.through(&View::along(&[2, 3], 1, Positions::range(1, 1))).unwrap(), &[3, 0]);
+        assert_eq!(twice.through(&View::along(&[2, 3], 1, Positions::range(1, 2))), None);
     }
 }

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::lower::{Argument, Lowering, loop_lanes};
 
-/// The instructions that a loop must run, over all its uses, to repay the 0.3 ms or so of compiling it.
-const WORTH_COMPILING: usize = 6 << 20;
+/// The instructions that a loop must run, over all its uses, to repay the half millisecond or so of compiling it.
+const WORTH_COMPILING: usize = 12 << 20;
 
 /// When this many loops are known, all are forgotten and their code is freed.
 const MOST_LOOPS: usize = 256;

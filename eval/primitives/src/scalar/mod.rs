@@ -25,7 +25,7 @@ pub(crate) use convert::saturated;
 pub(crate) use few::{fold_few, pair_few};
 pub(crate) use function::{Comparison, Dyad, Monad, float_type, is_tolerant, width};
 pub(crate) use inverse::invert;
-pub(crate) use pervade::{dyad, dyad_with, line_up, monad};
+pub(crate) use pervade::{dyad, dyad_with, monad};
 pub(crate) use plan::{Plan, Term, settle};
 
 /// The commonest dyads on two ordinary integers or 64-bit floats. None means that the full call is needed.

@@ -51,7 +51,7 @@ fn spread(cx: &Context, value: Value, over: &Layout, axes: &Value) -> Result<Val
 
 /// The layout of a result, and how to read each argument for it, unless positions pair by key.
 #[inline]
-pub fn line_up(x: &Layout, y: &Layout) -> Result<(Layout, Option<[Walk; 2]>)> {
+fn line_up(x: &Layout, y: &Layout) -> Result<(Layout, Option<[Walk; 2]>)> {
     if x.rank() == 0 || y.rank() == 0 || x == y {
         return Ok((if x.rank() == 0 { y } else { x }.clone(), Some(Default::default())));
     }

@@ -1,6 +1,6 @@
 //! Windows, for `↕` and `⌺`. Padded windows are the full windows of a copy with its edges added.
 
-use burin_array::{Axis, Cells, Context, FILL, Layout, Mapping, Positions, Value, limits, select_axis};
+use burin_array::{Array, Axis, Cells, Context, FILL, Kind, Layout, Mapping, Positions, Value, limits, select_axis};
 use burin_eval_core::{Result, bail};
 
 use super::check_list;
@@ -54,12 +54,7 @@ pub fn slide(cx: &Context, x: &Value, y: Value) -> Result<Value> {
 
 /// The neighbourhoods that `f⌺spec` calls `f` on.
 pub fn windows(cx: &Context, spec: &Value, y: &Value) -> Result<Cells> {
-    let mut spec = Spec::read(spec)?;
-    if spec.sizes.is_empty() || spec.sizes.iter().any(|&size| size <= 0) {
-        bail!(Domain, "a stencil needs at least one size, and each must be positive");
-    }
-    spec.edge.get_or_insert(Edge::Fill);
-    Ok(Cells::new(spec.apply(cx, y.clone())?, y.rank()))
+    Ok(Cells::new(Spec::of_stencil(spec)?.apply(cx, y.clone())?, y.rank()))
 }
 
 /// The array whose windows, one step apart along one axis, would be `y`.
@@ -74,7 +69,7 @@ pub fn overlay(cx: &Context, y: &Value) -> Result<Value> {
 }
 
 #[derive(Default)]
-struct Spec {
+pub(crate) struct Spec {
     /// A negative size pads its axis.
     sizes: Vec<i64>,
     steps: Vec<i64>,
@@ -83,8 +78,20 @@ struct Spec {
     options: Options,
 }
 
+/// The axes that need edges, each with the positions that add them.
+type Pads = Vec<(usize, Positions<'static>)>;
+
 impl Spec {
-    fn read(x: &Value) -> Result<Self> {
+    pub fn of_stencil(x: &Value) -> Result<Self> {
+        let mut spec = Self::read(x)?;
+        if spec.sizes.is_empty() || spec.sizes.iter().any(|&size| size <= 0) {
+            bail!(Domain, "a stencil needs at least one size, and each must be positive");
+        }
+        spec.edge.get_or_insert(Edge::Fill);
+        Ok(spec)
+    }
+
+    pub fn read(x: &Value) -> Result<Self> {
         let mut spec = Self::default();
         match (x.shape(), x.layout().keys(0)) {
             ([_], Some(keys)) => {
@@ -124,29 +131,55 @@ impl Spec {
     }
 
     fn apply(&self, cx: &Context, y: Value) -> Result<Value> {
-        let (axes, rank) = (self.sizes.len(), y.rank());
-        if axes > rank {
-            bail!(Rank, "the windows have {axes} axes, but the shape {} has fewer", y.layout());
+        let (layout, pads) = self.arrange(y.layout(), y.kind())?;
+        let (Value::Array(array), 1..) = (&y, self.axes()) else { return Ok(y) };
+        let padded = self.pad(cx, array, pads)?;
+        let (strides, mut mapping) = (padded.layout().strides(), Mapping::default());
+        for (at, &len) in layout.shape().iter().enumerate() {
+            let (source, step) = self.source(at);
+            mapping.push(Positions::Stepped { first: 0, step, len }, strides[source]);
         }
-        let fill = self.options.fill_for(y.kind())?;
-        let (Value::Array(array), 1..) = (&y, axes) else { return Ok(y) };
+        // Padding may have put fill first, which must not become the prototype of no windows.
+        Ok(if layout.count() == 0 { array } else { &padded }.gather(cx, layout, &mapping, None)?.into())
+    }
+
+    /// How many axes the windows move along.
+    pub fn axes(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// The layout of an array's windows, and the edges that it needs first.
+    pub fn arrange(&self, of: &Layout, kind: Kind) -> Result<(Layout, Pads)> {
+        let axes = self.axes();
+        if axes > of.rank() {
+            bail!(Rank, "the windows have {axes} axes, but the shape {of} has fewer");
+        }
+        self.options.fill_for(kind)?;
         let (mut frame, mut pads) = (Vec::new(), Vec::new());
         for axis in 0..axes {
-            let (places, padding) = self.places(axis, array.layout().axis(axis))?;
+            let (places, padding) = self.places(axis, of.axis(axis))?;
             frame.push(places);
             pads.extend(padding.map(|positions| (axis, positions)));
         }
         let sizes = self.sizes.iter().map(|size| Axis::plain(size.unsigned_abs() as usize));
-        let layout: Layout = frame.into_iter().chain(sizes).chain(array.layout().axes().skip(axes)).collect();
+        let layout: Layout = frame.into_iter().chain(sizes).chain(of.axes().skip(axes)).collect();
         limits::check_layout(&layout)?;
-        let padded = array.clone().with_layout(Layout::plain(array.shape())).along_each(cx, pads, fill.as_ref())?;
-        let (strides, mut mapping) = (padded.layout().strides(), Mapping::default());
-        for (at, &len) in layout.shape().iter().enumerate() {
-            let (source, step) = if at < axes { (at, self.step(at)) } else { (at - axes, 1) };
-            mapping.push(Positions::Stepped { first: 0, step: step as isize, len }, strides[source]);
-        }
-        // Padding may have put fill first, which must not become the prototype of no windows.
-        Ok(if layout.count() == 0 { array } else { &padded }.gather(cx, layout, &mapping, None)?.into())
+        Ok((layout, pads))
+    }
+
+    pub fn pad(
+        &self,
+        cx: &Context,
+        y: &Array,
+        pads: impl IntoIterator<Item = (usize, Positions<'static>)>,
+    ) -> Result<Array> {
+        let fill = self.options.fill_for(y.kind())?;
+        y.clone().with_layout(Layout::plain(y.shape())).along_each(cx, pads, fill.as_ref())
+    }
+
+    /// The axis of the padded array that an axis of the windows runs along, and its step there.
+    pub fn source(&self, axis: usize) -> (usize, isize) {
+        axis.checked_sub(self.axes()).map_or_else(|| (axis, self.step(axis) as isize), |source| (source, 1))
     }
 
     fn step(&self, axis: usize) -> usize {

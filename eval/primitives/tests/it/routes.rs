@@ -3,7 +3,7 @@
 use burin_array::{Array, Complex, Context, Kind, Layout, Numerics, Type, Value};
 use burin_eval_core::Result;
 use burin_glyphs::bpl::Primitive;
-use burin_primitives::fuse::{Fuser, Node, Route};
+use burin_primitives::fuse::{Caller, Fuser, Lazy, Pervasive, Route};
 use burin_primitives::scalar::{self, Conversion};
 use burin_primitives::{Options, call, fold, product};
 use fastrand::Rng;
@@ -59,6 +59,30 @@ fn the_shortcut_for_atoms_agrees_with_the_full_call() {
     assert!(taken > 1000);
 }
 
+/// Operands are earlier nodes.
+#[derive(Debug)]
+enum Node {
+    Input(Value),
+    Monad(Primitive, usize),
+    Dyad(Primitive, usize, usize),
+}
+
+fn lazy(caller: Caller, nodes: &[Node], fold: Option<(Primitive, usize)>) -> Option<Lazy> {
+    let mut made: Vec<Lazy> = Vec::new();
+    for node in nodes {
+        let call = |p, x: Option<usize>, y: usize| {
+            Lazy::pervade(caller, Pervasive::Primitive(p), x.map(|x| made[x].clone()), made[y].clone())
+        };
+        made.push(match *node {
+            Node::Input(ref value) => Lazy::of(value),
+            Node::Monad(p, y) => call(p, None, y),
+            Node::Dyad(p, x, y) => call(p, Some(x), y),
+        }?);
+    }
+    let root = made.pop()?;
+    if let Some((p, axis)) = fold { root.fold(caller, p, axis) } else { Some(root) }
+}
+
 #[test]
 fn compiled_chains_agree_with_separate_calls() {
     let mut fuser = Fuser::new(Route::Always);
@@ -101,7 +125,8 @@ fn compiled_chains_agree_with_separate_calls() {
             }
             wanted = by_items(&cx, p, all, axis, false);
         }
-        if let Some(got) = fuser.run(&cx, &nodes, root) {
+        if let Some(lazy) = lazy(Caller { cx: &cx, site: 0 }, &nodes, root) {
+            let got = fuser.force(&cx, lazy).map_err(|(error, _)| error);
             check(&got, &wanted, &|| format!("seed {seed}: {root:?} of {nodes:?} in {cx:?}"));
         }
     }

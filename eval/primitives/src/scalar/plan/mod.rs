@@ -7,6 +7,8 @@
 mod dyads;
 mod monads;
 
+use std::ops::Range;
+
 use burin_array::arith::{Binary, Constant, Graph, Lane, Reg, Unary, Walk, extremes};
 use burin_array::{Array, Complex, Context, Data, Kind, Layout, Type, Value, limits};
 use burin_eval_core::Result;
@@ -17,8 +19,8 @@ use super::function::{limits as limits_of, width};
 pub struct Plan<'a> {
     pub cx: &'a Context,
     pub graph: Graph,
-    /// The ranges found for arguments.
-    measured: Vec<(Reg, (i64, i64))>,
+    /// The ranges found for arguments, by where they are in memory.
+    measured: Vec<(Range<usize>, (i64, i64))>,
 }
 
 /// An argument or a result.
@@ -68,6 +70,16 @@ impl<'a> Plan<'a> {
                 Some(Term { place: Place::Atom(atom), of, range })
             }
         }
+    }
+
+    /// A term that could have any values of its type. A graph that has one is for looking at, not for running.
+    pub fn stand_in(&mut self, of: Type) -> Term {
+        let range = match of.kind {
+            Kind::Bool => (0, 1),
+            kind if kind.is_integer() => limits_of(kind, &self.cx.numerics),
+            _ => (0, u32::from(char::MAX).into()),
+        };
+        Term { place: Place::Step(self.integer(Lane::of(of.kind), 0)), of, range }
     }
 
     fn is_really_real(&self, value: &Value) -> bool {
@@ -162,14 +174,14 @@ impl<'a> Plan<'a> {
     /// Narrows the range of an argument to that of its items, so that results can stay in narrow lanes.
     pub fn measure(&mut self, term: &mut Term) -> (i128, i128) {
         let (&Place::Step(step), Kind::Int) = (&term.place, term.of.kind) else { return term.wide_range() };
-        if let Some(&(_, range)) = self.measured.iter().find(|(measured, _)| *measured == step) {
+        let Some(data) = self.graph.input(step).filter(|it| it.len() >= WORTH_MEASURING) else {
+            return term.wide_range();
+        };
+        if let Some(&(_, range)) = self.measured.iter().find(|(measured, _)| *measured == data.extent()) {
             term.range = range;
-        } else if let Some(data) = self.graph.input(step)
-            && data.len() >= WORTH_MEASURING
-            && let Ok(Some(range)) = extremes(self.cx, data)
-        {
+        } else if let Ok(Some(range)) = extremes(self.cx, data) {
             term.range = range;
-            self.measured.push((step, range));
+            self.measured.push((data.extent(), range));
         }
         term.wide_range()
     }
