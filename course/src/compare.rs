@@ -29,11 +29,16 @@ fn compare(expected: &Value, actual: &Value, is_ordered: bool, path: &mut Vec<St
             false => Err(format!("is {found}, but should be {wanted}")),
         };
     };
-    if left.shape != right.shape {
+    let orders = (0..left.shape.len()).map(|axis| order(left.keys(axis), right.keys(axis)));
+    let orders = orders.collect::<Result<Vec<_>, _>>();
+    // Between two records, a key says more than a length does.
+    if left.shape != right.shape && (orders.is_ok() || left.keys.is_null() || right.keys.is_null()) {
         return Err(format!("is {found}, but should be {wanted}"));
     }
-    let orders = (0..left.shape.len()).map(|axis| order(left.keys(axis), right.keys(axis)));
-    let orders = orders.collect::<Result<Vec<_>, _>>()?;
+    let orders = orders?;
+    if left.keys.is_null() && left.items != right.items && left.items.iter().chain(right.items).all(Value::is_string) {
+        return Err("has the wrong text".into());
+    }
     if is_ordered && orders.iter().any(|order| !order.is_sorted()) {
         return Err("has its keys in the wrong order".into());
     }
@@ -181,6 +186,8 @@ mod tests {
             ("[\"a\":1]", "[1]", "The result lacks the key \"a\"."),
             ("[1]", "[\"a\":1]", "The result shouldn't have the key \"a\"."),
             (r#"["a":1 "b":2]"#, r#"["b":2 "a":1]"#, "The result has its keys in the wrong order."),
+            (r#"["a":1 "b":2]"#, r#"["a":1]"#, "The result lacks the key \"b\"."),
+            (r#""ab" "cd""#, r#""ab" "ce""#, "Item 1 of the result has the wrong text."),
             ("1", "+", "The answer has no value to compare: it ends in a function, or gives no result."),
         ] {
             assert_eq!(between(expected, actual, true).as_deref(), Some(sentence));

@@ -106,7 +106,11 @@ impl Lesson {
 
     /// The code whose names an answer to an exercise can use.
     pub fn context(&self, exercise: usize) -> String {
-        self.data_cells().chain([&*self.exercises[exercise].given]).flat_map(|code| [code, "\n"]).collect()
+        self.after_data(&self.exercises[exercise].given)
+    }
+
+    pub(crate) fn after_data(&self, code: &str) -> String {
+        self.data_cells().chain([code]).flat_map(|code| [code, "\n"]).collect()
     }
 
     pub(crate) fn data_cells(&self) -> impl Iterator<Item = &str> {

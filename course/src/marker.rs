@@ -71,13 +71,16 @@ impl Marker {
         let mut process = self.process()?;
         let mut verdict = self.judge(&mut process, exercise, answer, true)?;
         if let Verdict::Wrong(mistake) = &mut verdict
-            && let Some((_, actual)) = &mistake.results
-            && let Ok(Inspection { lints, .. }) = self.inspect(&mut process, exercise, answer)?
+            && let Some((_, actual)) = &mut mistake.results
+            && let Some(case) = self.cases(exercise)?.iter().find(|case| case.input == mistake.input)
+            && let Ok(Inspection { lints, .. }) = self.inspect(&mut process, exercise, &case.setup, answer)?
         {
-            // The report of an error has the advice for it already.
-            let is_new = |(_, hint): &(String, Option<String>)| !hint.as_ref().is_some_and(|it| actual.contains(it));
-            let sentence = |(message, hint)| [Some(message), hint].into_iter().flatten().collect::<Vec<_>>().join(": ");
-            mistake.lints = lints.into_iter().filter(is_new).map(sentence).collect();
+            // A report's own hint is a guess at what analysis now says with the input in view.
+            if let Some(at) = actual.find("\n hint: ").filter(|_| mistake.summary == FAILS && !lints.is_empty()) {
+                let end = actual[at + 1..].find('\n').map_or(actual.len(), |length| at + 1 + length);
+                actual.replace_range(at..end, "");
+            }
+            mistake.lints = lints;
         }
         Ok(verdict)
     }
@@ -162,13 +165,19 @@ impl Marker {
         if banned(answer).is_none() {
             return Ok(None);
         }
-        let code = self.inspect(process, at, answer)?.map_or_else(|_| answer.into(), |it| it.code);
+        let code = self.inspect(process, at, "", answer)?.map_or_else(|_| answer.into(), |it| it.code);
         Ok(banned(&code).map(|it| format!("This exercise asks for an answer without `{it}`.")))
     }
 
-    fn inspect(&self, process: &mut Process, at: usize, answer: &str) -> Result<Result<Inspection, Stopped>> {
+    fn inspect(
+        &self,
+        process: &mut Process,
+        at: usize,
+        setup: &str,
+        answer: &str,
+    ) -> Result<Result<Inspection, Stopped>> {
         let after = self.lesson.exercises[at].check.clone().unwrap_or_default();
-        process.ask(&Request::Inspect { before: self.lesson.context(at), answer: answer.into(), after })
+        process.ask(&Request::Inspect { before: self.lesson.after_data(setup), answer: answer.into(), after })
     }
 
     /// The solution runs in a process of its own, in which no answer ever does.
@@ -192,8 +201,10 @@ impl Marker {
             cases.push(Case { seed, setup, input, expected, text });
         }
         // A case that binds nothing has all of the lesson's data as its input.
-        let size = |case: &Case| case.input.iter().map(|(_, text)| text.chars().count()).sum::<usize>();
-        cases.sort_by_key(|case| (case.input.is_empty(), size(case)));
+        cases.sort_by_cached_key(|case| {
+            let text = case.input.iter().map(|(_, text)| &**text).collect::<Vec<_>>().join(" ");
+            (case.input.is_empty(), text.split_whitespace().count(), text.chars().count(), text)
+        });
         Ok(self.cases[at].get_or_init(|| cases))
     }
 

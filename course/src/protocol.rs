@@ -48,8 +48,8 @@ pub struct Trial {
 pub struct Inspection {
     /// The answer without its comments.
     pub code: String,
-    /// Each finding's message and hint.
-    pub lints: Vec<(String, Option<String>)>,
+    /// Each finding, with its hint.
+    pub lints: Vec<String>,
 }
 
 /// A statement and what came of it.

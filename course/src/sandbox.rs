@@ -154,8 +154,10 @@ impl Runner {
         let removals: Vec<_> = comments.map(|it| Edit { range: it.range, text: String::new() }).collect();
         let range = TextRange::at(TextSize::of(before), TextSize::of(answer));
         let lints = tools.diagnostics(&db, whole).iter().filter(|it| range.contains(it.range.start()));
-        let lints = lints.map(|it| (it.message.clone(), it.hint.clone())).collect();
-        Inspection { code: Edit::apply(answer, &removals), lints }
+        // An answer may well end by naming its result.
+        let lints = lints.filter(|it| it.code != "unused-name");
+        let lints = lints.map(|it| it.hint.iter().fold(it.message.clone(), |text, hint| format!("{text}: {hint}")));
+        Inspection { code: Edit::apply(answer, &removals), lints: lints.collect() }
     }
 }
 

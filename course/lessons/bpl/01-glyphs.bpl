@@ -36,7 +36,7 @@ adults+children
 
 ⍝ %% md
 ⍝ To type a glyph, type a backtick, then the glyph's name, and then **press Tab**. So `` `times `` and Tab gives
-⍝ `×`.
+⍝ `×`. On many keyboards the backtick is at the top left, under Esc.
 ⍝
 ⍝ **Your turn.** What do `count` tickets cost, at `price` each?
 
@@ -86,8 +86,8 @@ bill÷diners
 ⍝ The raised bar in `¯2` is part of the number, as a decimal point is. The ordinary `-` is a function, which
 ⍝ subtracts. Type the bar as `` `overbar ``.
 ⍝
-⍝ **Your turn.** A diver goes down at `¯3` metres a second. Multiply that by `seconds` to find where she is.
-⍝ Write the negative number with its bar.
+⍝ **Your turn.** A diver's height changes by `¯3` metres each second. How much has it changed after these
+⍝ `seconds`? Write the negative number with its bar.
 
 ⍝ %% given
 seconds←4
@@ -136,7 +136,8 @@ score←104
 ⍝ With nothing on its left, `⌈` rounds up and `⌊` rounds down. Most glyphs have two meanings like this: one with
 ⍝ a single argument on the right, and one with an argument on each side. You know that from `-5` and `8-5`.
 ⍝
-⍝ The `ₓ` in those results says that they are exact integers. You never need to type it in this course.
+⍝ The `ₓ` in those results says that they are exact integers. A plain `3` is a float, but the two are equal, and
+⍝ either will do in your answers.
 ⍝
 ⍝ **Your turn.** A car park charges for every hour that has begun. How many hours does it charge for a `stay` of
 ⍝ this length?

@@ -11,6 +11,9 @@
 ⍝ %% md
 ⍝ In Python that would be `[10*x for x in [3, 1, 4]]`. In BPL you will hardly ever write a loop.
 ⍝
+⍝ A vector may also be written in square brackets. One with a single item needs them: `[27]` is a vector, and
+⍝ `27` is only a number.
+⍝
 ⍝ **Your turn.** Everything is half price today. Give the new `prices`.
 
 ⍝ %% given
@@ -128,7 +131,8 @@ grid
 
 ⍝ %% md
 ⍝ With one argument, `⍴` gives the shape, so it also answers to `` `shape ``. A matrix has two *axes*, and its
-⍝ shape has a length for each. `≢` gives only the first length: it counts the rows.
+⍝ shape has a length for each. `≢` gives only the first length: it counts the rows. As before, the `ₓ` only says
+⍝ that these are integers.
 ⍝
 ⍝ A computed shape works like any other.
 

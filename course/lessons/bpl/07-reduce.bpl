@@ -42,7 +42,7 @@ temps←12 19 7 15
 ⍝ random: temps←¿(1+SIZE)⍴30
 ⍝ hint: You need two reductions and a subtraction.
 ⍝ hint: Make each reduction a run, with spaces round the `-`.
-⍝ wrong: ⌈/temps-⌈/temps
+⍝ wrong: ⌈/temps - temps.[0]
 ⍝ wrong: ⌊/temps - ⌈/temps
 
 ⍝ %% md

@@ -169,7 +169,7 @@ throws←31 28 35 26
 
 ⍝ %% exercise longest throw
 (∪who) : who {⌈/⍵}⌸ throws
-⍝ random: who←("ann" "bob" "cy").[¿SIZE⍴3] ⋄ throws←20+¿SIZE⍴20
+⍝ random: who←("ann" "bob" "cy").[(2¿3),¿SIZE⍴3] ⋄ throws←20+¿(2+SIZE)⍴20
 ⍝ hint: It has the same form as the last example.
 ⍝ hint: Only the function that is called on each group differs.
 ⍝ wrong: who {⌈/⍵}⌸ throws
@@ -183,7 +183,7 @@ pets←"cat" "dog" "cat" "fish" "cat"
 
 ⍝ %% exercise count
 (∪pets) : pets {≢⍵}⌸ pets
-⍝ random: pets←("cat" "dog" "fish").[¿SIZE⍴3]
+⍝ random: pets←("cat" "dog" "fish").[(2¿3),¿SIZE⍴3]
 ⍝ hint: A vector can be grouped by itself.
 ⍝ hint: Put `pets` on both sides, and count each group.
 ⍝ wrong: (∪pets) : ≢¨∪pets

@@ -133,7 +133,7 @@ dice←3 6 1 3 3 5 6
 
 ⍝ %% exercise histogram
 "bar" •plot +/(1+⍳6)=⊗dice
-⍝ random: dice←1+¿SIZE⍴6
+⍝ random: dice←1+¿(1+SIZE)⍴6
 ⍝ hint: Count as the example does, but for the values from 1 to 6.
 ⍝ hint: Those values are `1+⍳6`.
 ⍝ wrong: "bar" •plot +/(⍳6)=⊗dice

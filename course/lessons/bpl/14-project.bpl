@@ -10,10 +10,11 @@
 rides←•csv •nget "./rides.csv"
 
 ⍝ %% md
-⍝ Always look at data before you compute with it. Here are the first four rows.
+⍝ Always look at data before you compute with it. Here are the first four rows, which `•csv⁻¹` writes as text
+⍝ again.
 
 ⍝ %%
-4↑¨rides
+•csv⁻¹ 4↑¨rides
 
 ⍝ %% md
 ⍝ Each ride has its `day` of the week, the `station` where it began, the kind of `bike`, and its `minutes` and
@@ -29,14 +30,26 @@ rides←•csv •nget "./rides.csv"
 ⍝ wrong: ≢rides
 
 ⍝ %% md
+⍝ ## Integers divide down
+
+⍝ %%
++/rides.day
++/rides.day ÷ ≢rides.day
++/rides.day ÷ₐ ≢rides.day
+
+⍝ %% md
+⍝ Numbers that you type are floats. But counts are integers, and so are whole numbers that come from a file, as
+⍝ the `ₓ` shows. When *both* its arguments are integers, `÷` rounds down, as Python's `//` does. The mark `ₐ`
+⍝ (`` `subscripta ``) after it asks for an ordinary float.
+⍝
 ⍝ **Your turn.** How many minutes does a ride last, on average?
 
 ⍝ %% exercise average
-+/÷≢ rides.minutes
++/÷ₐ≢ rides.minutes
 ⍝ random: _rows←<SIZE¿60 ⋄ rides←{⍵.[_rows]}¨rides
-⍝ hint: The sum divided by the count.
-⍝ hint: If you use the train, remember to end it with a space.
-⍝ wrong: +/÷≢rides.minutes
+⍝ hint: It is the sum divided by the count, and both of those are integers.
+⍝ hint: Use `÷ₐ` where the mean had `÷`. If you write a train, remember to end it with a space.
+⍝ wrong: +/÷≢ rides.minutes
 
 ⍝ %% md
 ⍝ ## Missing values
@@ -71,12 +84,13 @@ rides.(+/(km=km)#km)
 ⍝ **Your turn.** What percentage of the rides were on an `electric` bike?
 
 ⍝ %% exercise electric
-100× +/÷≢ rides.bike∊["electric"]
+100× +/÷ₐ≢ rides.bike∊["electric"]
 ⍝ random: _rows←<SIZE¿60 ⋄ rides←{⍵.[_rows]}¨rides
 ⍝ hint: The mean of a mask is the fraction that is true.
-⍝ hint: Make the mask, take its mean, and multiply by 100.
+⍝ hint: Make the mask, take its mean, and multiply by 100. Both the sum and the count are integers.
 ⍝ wrong: +/rides.bike∊["electric"]
-⍝ wrong: 100× +/÷≢ rides.bike∊"electric"
+⍝ wrong: 100× +/÷≢ rides.bike∊["electric"]
+⍝ wrong: 100× +/÷ₐ≢ rides.bike∊"electric"
 
 ⍝ %% md
 ⍝ ## Money
@@ -98,11 +112,11 @@ rides.(+/(km=km)#km)
 ⍝ **Your turn.** Make a record of the average minutes of a ride from each station.
 
 ⍝ %% exercise stations
-rides.((∪station) : station {+/÷≢ ⍵}⌸ minutes)
-⍝ random: _rows←<SIZE¿60 ⋄ rides←{⍵.[_rows]}¨rides
+rides.((∪station) : station {+/÷ₐ≢ ⍵}⌸ minutes)
+⍝ random: _rows←<1 2,3+SIZE¿57 ⋄ rides←{⍵.[_rows]}¨rides
 ⍝ hint: This is a job for `⌸`, with the stations as labels.
 ⍝ hint: The form is `(∪labels) : labels {…}⌸ values`, with a mean in the braces.
-⍝ wrong: rides.((∪station) : station {+/⍵}⌸ minutes)
+⍝ wrong: rides.((∪station) : station {+/÷≢ ⍵}⌸ minutes)
 
 ⍝ %% md
 ⍝ **Your turn.** At which station did the longest ride, in minutes, begin? If several are as long, take the
@@ -123,7 +137,7 @@ rides.(↑station.[⍒minutes])
 
 ⍝ %% exercise chart
 "bar" •plot +/(1+⍳7)=⊗rides.day
-⍝ random: _rows←<SIZE¿60 ⋄ rides←{⍵.[_rows]}¨rides
+⍝ random: _rows←<(1+SIZE)¿60 ⋄ rides←{⍵.[_rows]}¨rides
 ⍝ hint: A day with no rides still needs its bar, so `⌸` isn't the tool.
 ⍝ hint: You counted the faces of dice in the lesson on plots.
 ⍝ wrong: "bar" •plot rides.(day {≢⍵}⌸ day)
