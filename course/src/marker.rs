@@ -130,7 +130,9 @@ impl Marker {
         }
         let mut on_given = Shown::default();
         for case in cases {
-            let (summary, actual) = match attempt(process, exercise, (case.seed, &case.setup), answer, shows)? {
+            // An input that the solution ran on can fail only through what an earlier answer did to the process.
+            let mut try_it = || attempt(process, exercise, (case.seed, &case.setup), answer, shows);
+            let (summary, actual) = match try_it().or_else(|_| try_it())? {
                 Err(stopped) => (format!("The answer {stopped}."), "no result".into()),
                 Ok(Trial { outcome: Err(report), .. }) => (FAILS.into(), report),
                 Ok(Trial { outcome: Ok((value, shown)), .. }) => {
@@ -250,7 +252,12 @@ fn attempt(
         check: exercise.check.clone(),
         shows,
     });
-    match process.ask::<Result<Trial>>(&request)? {
+    let reply = process.ask::<Result<Trial>>(&request)?;
+    // Code that failed may have used up memory that the session can't give back.
+    if !matches!(reply, Ok(Ok(Trial { outcome: Ok(_), .. }))) {
+        process.end();
+    }
+    match reply {
         Ok(trial) => {
             trial.map(Ok).map_err(|report| format!("an input of exercise `{}` fails:\n{report}", exercise.name))
         }

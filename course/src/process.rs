@@ -59,6 +59,10 @@ impl<'a> Process<'a> {
         Ok(reply)
     }
 
+    pub fn end(&mut self) {
+        self.running = None;
+    }
+
     fn spawn(&self) -> io::Result<Running> {
         let mut command = Command::new(std::path::absolute(self.program)?);
         command.arg(FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
