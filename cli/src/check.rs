@@ -1,9 +1,9 @@
 //! `burin check` reports what analysis finds, and `burin explain` describes a kind of finding.
 
+use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{env, fs};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use burin_eval_core::{Result, error};
@@ -37,9 +37,7 @@ pub struct Explain {
 
 /// A file that can't be read is reported, and the rest are still checked.
 pub fn main(lang: Option<&str>, arguments: &Arguments) -> ExitCode {
-    // A loaded path may name a pipe or a device, which reading could wait on for ever.
-    let load = |path: &Path| path.is_file().then(|| fs::read_to_string(path).ok())?;
-    let mut db = Database::new(env::current_dir().unwrap_or_default(), load);
+    let mut db = burin_languages::database();
     let mut status = ExitCode::SUCCESS;
     for path in arguments.paths.iter().flat_map(|path| burin_languages::source_files(path)) {
         match path.map_err(|message| error!(Io, "{message}")).and_then(|it| file(lang, &mut db, &it, arguments.format))

@@ -5,6 +5,7 @@
 mod check;
 mod console;
 mod course;
+mod export;
 mod fmt;
 mod generate;
 mod lsp;
@@ -74,6 +75,10 @@ enum Command {
     Handout(course::handout::Arguments),
     /// Mark students' answers to a lesson
     Grade(course::grade::Arguments),
+    /// Write a notebook as a web page with its results, or for Jupyter
+    Export(export::Export),
+    /// Make a notebook from a Jupyter one
+    Import(export::Import),
     /// Serve an editor by the Language Server Protocol
     Lsp(lsp::Arguments),
     /// Make a grammar, a keyboard layout, the font or the cheatsheet
@@ -104,6 +109,8 @@ fn dispatch(arguments: Arguments) -> ExitCode {
         Some(Command::Learn(arguments)) => course::status(course::learn::main(lang, &arguments)),
         Some(Command::Handout(arguments)) => course::status(course::handout::main(lang, &arguments)),
         Some(Command::Grade(arguments)) => course::status(course::grade::main(lang, &arguments)),
+        Some(Command::Export(arguments)) => export::export(lang, sandbox, &arguments),
+        Some(Command::Import(arguments)) => export::import(lang, &arguments),
         Some(Command::Lsp(_)) => lsp::main(lang),
         Some(Command::Generate(arguments)) => generate::main(&arguments),
         None if arguments.worker => serve(language(lang, None), sandbox),

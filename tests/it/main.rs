@@ -4,6 +4,7 @@ mod calculus;
 mod check;
 mod command_line;
 mod examples;
+mod export;
 mod formatting;
 mod layers;
 mod lessons;

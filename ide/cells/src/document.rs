@@ -287,7 +287,7 @@ fn end_line(out: &mut String, ending: &str) {
     }
 }
 
-fn plain_lines(text: &str) -> String {
+pub(crate) fn plain_lines(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 

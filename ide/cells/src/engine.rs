@@ -6,6 +6,7 @@ use std::rc::Rc;
 use burin_eval_core::{CellRun, Entry, Grid, Host, Interrupt, OutputKind, Result, Session, Setup, State, error};
 use rustc_hash::FxHashMap;
 
+use crate::export;
 use crate::protocol::{Answer, Event, Finished, Handle, Output, Question, Request, Run, Shown, Write};
 use crate::view::{Opened, ValueId, View};
 
@@ -13,6 +14,9 @@ use crate::view::{Opened, ValueId, View};
 const MAX_TEXT: usize = 1 << 20;
 const MAX_RICH: usize = 1 << 27;
 const MAX_VALUES: usize = 1000;
+
+/// How many rows of a table an exported page holds.
+const EXPORTED_ROWS: usize = 1000;
 
 /// Make it, and use it, on a thread with a stack of `STACK_SIZE`.
 pub struct Engine {
@@ -104,18 +108,21 @@ impl Engine {
             Question::Page(view, row, column) => self.open(view)?.page(*row, *column).map(Answer::Page),
             Question::Chart(view) => self.open(view)?.chart().map(Answer::Text),
             Question::Csv(view) => self.open(view)?.csv().map(Answer::Text),
+            Question::Html(value) => export::table(&self.grid(*value)?, EXPORTED_ROWS).map(Answer::Text),
         }
     }
 
     fn open(&mut self, view: &View) -> Result<&Opened> {
         let opened = match self.opened.take().filter(|opened| opened.view == *view) {
             Some(opened) => opened,
-            None => {
-                let grid = self.shared.borrow().values.get(&view.value).cloned();
-                Opened::new(view.clone(), grid.ok_or_else(|| error!(Value, "run the cell again to see more of this"))?)?
-            }
+            None => Opened::new(view.clone(), self.grid(view.value)?)?,
         };
         Ok(self.opened.insert(opened))
+    }
+
+    fn grid(&self, value: ValueId) -> Result<Rc<dyn Grid>> {
+        let grid = self.shared.borrow().values.get(&value).cloned();
+        grid.ok_or_else(|| error!(Value, "run the cell again to see more of this"))
     }
 }
 

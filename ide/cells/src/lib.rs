@@ -8,6 +8,8 @@
 
 mod document;
 mod engine;
+pub mod export;
+mod local;
 mod notebook;
 mod protocol;
 mod view;
@@ -15,6 +17,7 @@ mod worker;
 
 pub use document::{Cell, CellId, Document, Kind};
 pub use engine::Engine;
+pub use local::Local;
 pub use notebook::{Notebook, Status, Why};
 pub use protocol::{Event, Failure, Output, Request, Shown};
 pub use view::{Page, Sort, ValueId, View};

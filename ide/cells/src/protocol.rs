@@ -41,6 +41,7 @@ pub enum Question {
     Page(View, usize, usize),
     Chart(View),
     Csv(View),
+    Html(ValueId),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! Reading a displayed value a page at a time, so that only the visible part leaves the engine.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use burin_eval_core::{Field, Grid, Item, Position, Result, Summary, bail, error, inert};
@@ -75,10 +76,15 @@ impl Opened {
         Ok(Self { view, grid, order })
     }
 
-    pub fn page(&self, first_row: usize, first_column: usize) -> Result<Page> {
+    pub fn page(&self, row: usize, column: usize) -> Result<Page> {
+        self.block(row..row + Page::ROWS, column..column + Page::COLUMNS)
+    }
+
+    /// The items that it has in these rows and columns.
+    pub fn block(&self, rows: Range<usize>, columns: Range<usize>) -> Result<Page> {
         let summary = self.grid.summary();
-        let rows = (first_row..summary.rows()).take(Page::ROWS).map(|row| self.row(row));
-        let columns = (first_column..summary.columns()).take(Page::COLUMNS);
+        let rows = (rows.start..rows.end.min(summary.rows())).map(|row| self.row(row));
+        let columns = columns.start..columns.end.min(summary.columns());
         let item = |row, column| self.grid.item(Position { plane: self.view.plane, row, column }).map(shortened);
         Ok(Page {
             summary: summary.clone(),

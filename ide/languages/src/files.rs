@@ -29,3 +29,10 @@ fn is_the_users(entry: &DirEntry) -> bool {
     let is_cache = || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
     !(name.as_encoded_bytes().starts_with(b".") || name == "node_modules" || is_cache())
 }
+
+/// A database that reads from the disk any file whose text it isn't given.
+pub fn database() -> burin_ide_core::Database {
+    // A loaded path may name a pipe or a device, which reading could wait on for ever.
+    let load = |path: &Path| path.is_file().then(|| std::fs::read_to_string(path).ok())?;
+    burin_ide_core::Database::new(std::env::current_dir().unwrap_or_default(), load)
+}

@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 use crate::interrupt::Excess;
 use crate::trace::{Recorder, Trace};
 use crate::{
-    CELL_NAME, CellRun, Error, ErrorKind, Host, Interrupt, Job, Output, Reads, Result, Session, Setup, Site, State,
-    error,
+    CELL_NAME, CellRun, Error, ErrorKind, Grid, Host, Interrupt, Job, Output, Reads, Result, Session, Setup, Site,
+    State, error,
 };
 
 const POLL: Duration = Duration::from_millis(5);
@@ -218,10 +218,14 @@ struct Metered {
 
 impl Host for Metered {
     fn emit(&mut self, output: Output) -> Result<()> {
+        self.show(output, &|| None)
+    }
+
+    fn show(&mut self, output: Output, grid: &dyn Fn() -> Option<Rc<dyn Grid>>) -> Result<()> {
         let rich: usize = output.rich.iter().map(|(_, content)| content.len()).sum();
         // The line ending counts, or empty lines would be free.
         self.meter.write(output.text.len() + 1 + rich)?;
-        self.host.emit(output)
+        self.host.show(output, grid)
     }
 
     fn read_line(&mut self) -> Result<Option<String>> {

@@ -87,9 +87,9 @@ impl Notebook {
         self.path = path.and_then(|path| std::path::absolute(path).ok());
     }
 
-    /// What the random stream starts from. It changes only with [`Self::restart`].
-    pub fn seed(&self) -> u64 {
-        self.seed
+    /// Chooses what the random stream starts from, before anything has run. [`Self::restart`] draws a new one.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
     }
 
     pub fn status(&self, cell: CellId) -> Status {

@@ -3,7 +3,7 @@
 
 use super::Notebook;
 use crate::protocol::{Answer, Output, Question, Request};
-use crate::view::{Page, View};
+use crate::view::{Page, ValueId, View};
 
 /// How many answers are remembered. Scrolling makes new questions without end.
 const MAX_ANSWERS: usize = 512;
@@ -40,6 +40,11 @@ impl Notebook {
         let answer = self.text(question.clone())?.map(Into::into).map_err(Into::into);
         self.answers.remove(&question);
         Some(answer)
+    }
+
+    /// A value as HTML tables.
+    pub(crate) fn html(&mut self, value: ValueId) -> Option<Result<&str, &str>> {
+        self.text(Question::Html(value))
     }
 
     pub(super) fn learn(&mut self, question: Question, answer: Result<Answer, String>) {
