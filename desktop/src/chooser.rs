@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Context, Frame, Id, Key, Modal, ScrollArea, Sides, TextEdit, Ui, vec2};
+use eframe::egui::{Button, Context, Frame, Id, Key, Label, Modal, RichText, ScrollArea, Sides, TextEdit, Ui, vec2};
 
 use crate::app::Outcome;
 use crate::icons::{self, Icon};
@@ -67,9 +67,7 @@ impl Chooser {
     fn contents(&mut self, ui: &mut Ui) -> Outcome<PathBuf> {
         ui.set_width(540.0);
         ui.heading(self.title);
-        ui.add(
-            eframe::egui::Label::new(eframe::egui::RichText::new(self.folder.display().to_string()).weak()).truncate(),
-        );
+        ui.add(Label::new(RichText::new(self.folder.display().to_string()).weak()).truncate());
         let mut is_confirmed = self.list(ui);
         is_confirmed |= self.field(ui);
 
@@ -86,7 +84,7 @@ impl Chooser {
         let verb = if would_replace { "Replace" } else { ["Open", "Save"][usize::from(self.is_saving)] };
         let (browses, (is_pressed, is_cancelled)) = Sides::new().show(
             ui,
-            |ui| ui.add_enabled(self.system_dialog.is_none(), eframe::egui::Button::new("Browse…")).clicked(),
+            |ui| ui.add_enabled(self.system_dialog.is_none(), Button::new("Browse…")).clicked(),
             |ui| (ui.add(theme::main_button(ui, verb)).clicked(), ui.button("Cancel").clicked()),
         );
         if browses {

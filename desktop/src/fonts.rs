@@ -21,11 +21,11 @@ pub static ALL: LazyLock<Arc<Database>> = LazyLock::new(|| {
     for font in [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold(), &MONO] {
         all.load_font_source(Source::Binary(Arc::new(font)));
     }
+    all.load_system_fonts();
     // A picture's text vanishes if the family that it asks for stands for one that isn't installed.
     all.set_sans_serif_family(SANS);
     all.set_serif_family(SANS);
     all.set_monospace_family(burin_fonts::FAMILY);
-    all.load_system_fonts();
     Arc::new(all)
 });
 

@@ -1,7 +1,7 @@
 //! Icons, drawn as lines on a grid of 16, so that they are sharp at any zoom and need no font.
 
 use eframe::egui::{
-    Color32, IconData, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2,
+    Color32, IconData, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, vec2,
 };
 
 use crate::theme::{self, ROUNDING};
@@ -31,7 +31,7 @@ pub enum Icon {
 /// A flat button. `name` is for screen readers, and `label` goes beside the icon.
 pub fn button(ui: &mut Ui, icon: Option<Icon>, label: &str, name: &str, is_on: Option<bool>) -> Response {
     let colours = theme::colours(ui);
-    let font = eframe::egui::TextStyle::Button.resolve(ui.style());
+    let font = TextStyle::Button.resolve(ui.style());
     let text = ui.painter().layout_no_wrap(label.into(), font, Color32::PLACEHOLDER);
     let height = ui.spacing().interact_size.y + 2.0;
     let lead = if icon.is_some() { height } else { 7.0 };
@@ -48,6 +48,13 @@ pub fn button(ui: &mut Ui, icon: Option<Icon>, label: &str, name: &str, is_on: O
     }
     ui.painter().galley(rect.left_center() + vec2(lead, -text.size().y / 2.0), text, colour);
     response
+}
+
+/// Shrinks the buttons that follow.
+pub fn make_small(ui: &mut Ui) {
+    let font = TextStyle::Small.resolve(ui.style());
+    ui.style_mut().text_styles.insert(TextStyle::Button, font);
+    ui.spacing_mut().interact_size.y = 18.0;
 }
 
 /// The application's own: a cutter's point on a blue square.

@@ -64,5 +64,6 @@ impl Keyboard {
 }
 
 fn is_typed(event: &Event) -> bool {
-    matches!(event, Event::Key { .. } | Event::Text(_) | Event::Ime(_) | Event::Copy | Event::Cut | Event::Paste(_))
+    use Event::*;
+    matches!(event, Key { .. } | ModifiersChanged(_) | Text(_) | Ime(_) | Copy | Cut | Paste(_))
 }

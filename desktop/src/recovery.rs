@@ -6,7 +6,7 @@
 use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -134,7 +134,7 @@ fn latest(mut update: Option<Edits>, updates: &Receiver<Option<Edits>>) -> Optio
     while update.is_some() {
         match updates.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             Ok(next) => update = next,
-            Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => break,
+            Err(_) => break,
         }
     }
     update

@@ -117,18 +117,18 @@ fn set_colours(visuals: &mut Visuals, colours: &Colours) {
         (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, text);
         (state.bg_stroke, state.corner_radius, state.expansion) = (Stroke::NONE, ROUNDING.into(), 0.0);
     }
-    widgets.noninteractive.bg_stroke = line;
+    (widgets.noninteractive.bg_stroke, widgets.inactive.bg_stroke, widgets.hovered.bg_stroke) = (line, line, line);
 
     visuals.weak_text_color = Some(colours.weak);
     visuals.hyperlink_color = colours.accent;
     visuals.warn_fg_color = colours.warning;
     visuals.error_fg_color = colours.error;
     visuals.selection.bg_fill = colours.selection;
-    visuals.selection.stroke = Stroke::new(1.0, colours.strong);
+    visuals.selection.stroke = Stroke::new(1.0, colours.accent);
     visuals.panel_fill = colours.panel;
     visuals.faint_bg_color = colours.well;
     visuals.extreme_bg_color = colours.well;
-    visuals.text_edit_bg_color = Some(colours.button);
+    visuals.text_edit_bg_color = Some(colours.page);
     visuals.code_bg_color = colours.button;
 
     let shadow = Color32::from_black_alpha(if visuals.dark_mode { 110 } else { 30 });

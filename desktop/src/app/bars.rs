@@ -1,9 +1,12 @@
 //! The menus and buttons along the top, and the status along the bottom.
 
 use burin_cells::{Kind, Status};
-use eframe::egui::{Align, Frame, Label, Layout, Margin, MenuBar, Panel, ProgressBar, RichText, Sides, Ui};
+use eframe::egui::{
+    Align, Frame, Label, Layout, Margin, MenuBar, Panel, ProgressBar, RichText, Separator, Sides, TextStyle, Ui,
+};
 
 use super::App;
+use super::messages::announce;
 use crate::commands::{self, CellCommand, Command, Entry, Menu, Then};
 use crate::icons::Icon;
 use crate::preferences::{Shade, Side};
@@ -26,8 +29,13 @@ impl App {
             Panel::top("glyphs").frame(frame).show(ui, |ui| self.book.editors.glyph_bar(ui));
         }
         Panel::bottom("status").frame(frame.inner_margin(Margin::symmetric(12, 2))).show(ui, |ui| {
-            ui.style_mut().override_text_style = Some(eframe::egui::TextStyle::Small);
-            let hint = |ui: &mut Ui| _ = ui.add(Label::new(self.hint(ui)).truncate().selectable(false));
+            ui.style_mut().override_text_style = Some(TextStyle::Small);
+            let hint = |ui: &mut Ui| {
+                let place = format!("Cell {} of {}", self.book.position() + 1, self.book.document().cells().len());
+                announce(&ui.weak(place));
+                ui.add_space(8.0);
+                announce(&ui.add(Label::new(self.hint(ui)).truncate().selectable(false)));
+            };
             Sides::new().shrink_left().show(ui, hint, |ui| self.status(ui, commands));
         });
     }
@@ -60,7 +68,7 @@ impl App {
             let label = if is_wide || icon.is_none() { label } else { "" };
             commands.extend(command.button(ui, icon, label, is_on));
         };
-        ui.add(eframe::egui::Separator::default().spacing(14.0).shrink(3.0));
+        ui.add(Separator::default().spacing(14.0).shrink(3.0));
         tool(ui, Some(Icon::Add), "Cell", Command::Cell(CellCommand::Write(Kind::Code, None)));
         tool(ui, Some(Icon::Run), "Run", Command::Run(Then::Advance));
         tool(ui, Some(Icon::RunAll), "Run all", Command::RunAll);

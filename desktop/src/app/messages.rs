@@ -1,6 +1,7 @@
 //! Telling the user something, in a banner that is out of the way or in a question that must be answered.
 
-use eframe::egui::{Button, Context, Frame, Id, Key, Label, Margin, Modal, Panel, RichText, Sides, Ui};
+use eframe::egui::accesskit::Live;
+use eframe::egui::{Button, Context, Frame, Id, Key, Label, Margin, Modal, Panel, Response, RichText, Sides, Ui};
 
 use super::{App, Outcome};
 use crate::commands::Command;
@@ -62,7 +63,7 @@ impl Message {
     pub fn ask(&self, ctx: &Context) -> Outcome<Command> {
         let modal = Modal::new(Id::unique("question")).frame(Frame::window(&ctx.global_style())).show(ctx, |ui| {
             ui.set_width(400.0);
-            ui.label(RichText::new(&self.text).font(fonts::bold(15.0)));
+            announce(&ui.label(RichText::new(&self.text).font(fonts::bold(15.0))));
             ui.add_space(16.0);
             let is_entered = ui.input(|it| it.key_pressed(Key::Enter)) && ui.memory(|it| it.focused().is_none());
             let buttons = ui.horizontal(|ui| {
@@ -89,7 +90,7 @@ impl Message {
             Tone::Error => colours.error,
         };
         let frame = Frame::new().fill(colours.page.lerp_to_gamma(colour, 0.14)).inner_margin(Margin::symmetric(14, 6));
-        let text = |ui: &mut Ui| _ = ui.add(Label::new(RichText::new(&self.text).color(colours.strong)).wrap());
+        let text = |ui: &mut Ui| announce(&ui.add(Label::new(RichText::new(&self.text).color(colours.strong)).wrap()));
         let buttons = |ui: &mut Ui| {
             let is_dismissed = place.is_some() && icons::button(ui, Some(Icon::Close), "", "Dismiss", None).clicked();
             let before = commands.len();
@@ -100,4 +101,9 @@ impl Message {
         let sides = Sides::new().height(24.0).shrink_left().wrap();
         Panel::top(("banner", place)).frame(frame).show(ui, |ui| sides.show(ui, text, buttons).1).inner
     }
+}
+
+/// Has a screen reader say a label whenever it appears or changes.
+pub fn announce(label: &Response) {
+    label.ctx.accesskit_node_builder(label.id, |node| node.set_live(Live::Polite));
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use burin_cells::{Cell, CellId, Notebook};
 use burin_languages::Hosted;
-use eframe::egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Ui, ViewportCommand};
+use eframe::egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Popup, Ui, ViewportCommand};
 use files::{Export, Purpose};
 use messages::Message;
 
@@ -108,7 +108,8 @@ impl App {
         &self.book.notebook
     }
 
-    fn show(&mut self, ui: &mut Ui) {
+    /// Does one frame's work.
+    pub fn show(&mut self, ui: &mut Ui) {
         let mut commands = Vec::from_iter(self.keyboard.read(ui.ctx(), self.dialog.is_some()));
         self.book.editors.shows_names = self.preferences.glyph_names;
         self.book.editors.sync(self.book.notebook.document());
@@ -146,7 +147,7 @@ impl App {
     }
 
     /// What must go on even while the window is hidden.
-    fn tend(&mut self) {
+    pub fn tend(&mut self) {
         self.book.pump();
         let has_come_back = self.ctx.input(|input| input.events.contains(&Event::WindowFocused(true)));
         if self.book.watch() || (has_come_back && self.book.look_at_disk()) {
@@ -204,9 +205,8 @@ impl App {
 
     /// A click on a button takes the focus from a cell, after which letters would be commands. So it is given back.
     fn keep_the_cursor(&mut self, was_interrupted: bool) {
-        let is_in_use = self.dialog.is_some()
-            || eframe::egui::Popup::is_any_open(&self.ctx)
-            || self.ctx.input(|input| input.pointer.any_down());
+        let is_in_use =
+            self.dialog.is_some() || Popup::is_any_open(&self.ctx) || self.ctx.input(|input| input.pointer.any_down());
         match self.typing_in.filter(|cell| *cell == self.book.selected) {
             Some(cell) if was_interrupted && self.book.editors.focused().is_none() => self.book.resume(cell),
             _ if !is_in_use => self.typing_in = self.book.editors.focused(),

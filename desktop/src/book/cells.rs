@@ -9,6 +9,7 @@ impl Book {
     /// `clipboard` holds the cell that was last cut or copied.
     pub fn perform(&mut self, command: CellCommand, clipboard: &mut Option<Cell>) {
         use CellCommand::*;
+        self.followed = None;
         let (id, at, was_typing) = (self.selected, self.position(), self.editors.focused().is_some());
         let cell = self.document().cells()[at].clone();
         let neighbour = |by| Some(self.document().cells().get(at.checked_add_signed(by)?)?.id);
@@ -58,7 +59,7 @@ impl Book {
     pub fn run(&mut self, then: Then) {
         let (id, at, was_typing) = (self.selected, self.position(), self.editors.focused().is_some());
         self.notebook.run(id);
-        self.open_prose = None;
+        (self.open_prose, self.followed) = (None, Some(id));
         match (then, self.document().cells().get(at + 1).map(|next| next.id)) {
             (Then::Stay, _) => self.arrive_at(id, was_typing),
             (Then::Advance, Some(next)) => self.arrive_at(next, was_typing),
@@ -69,7 +70,10 @@ impl Book {
                 self.note_change(at);
                 self.type_in(spare);
             }
-            (Then::Add, _) => self.perform(CellCommand::Write(Kind::Code, None), &mut None),
+            (Then::Add, _) => {
+                let added = self.edit(|it| it.insert(at + 1, Kind::Code, ""));
+                self.type_in(added);
+            }
         }
     }
 
@@ -107,7 +111,7 @@ impl Book {
         }
     }
 
-    /// Gives the cursor back to a cell that had it, if that still shows its source.
+    /// Gives a cell the cursor, if it shows its source, and scrolls nowhere.
     pub fn resume(&mut self, cell: CellId) {
         if self.document().cell(cell).is_some_and(|it| self.shows_source(it)) {
             self.editors.refocus(cell);

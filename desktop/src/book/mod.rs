@@ -27,6 +27,8 @@ pub struct Book {
     pub open_prose: Option<CellId>,
     /// A cell to scroll to.
     pub wanted: Option<CellId>,
+    /// The cell that was just run, whose output is kept in sight as it comes, until the user turns to something else.
+    pub followed: Option<CellId>,
     /// The empty cell that running the last one added. It isn't saved while it stays empty, so running is no edit.
     spare: Option<CellId>,
     /// What saving would write.
@@ -62,6 +64,7 @@ impl Book {
             selected,
             open_prose: None,
             wanted: None,
+            followed: None,
             spare: None,
             text: text.into(),
             worker: Worker::new(places.program.clone(), hosted.records.name, waker(ctx)),
@@ -71,7 +74,7 @@ impl Book {
             ctx: ctx.clone(),
         };
         book.editors.sync(book.notebook.document());
-        book.arrive_at(selected, true);
+        book.resume(selected);
         book
     }
 
@@ -103,6 +106,7 @@ impl Book {
         for event in self.editors.take_events() {
             match event {
                 Event::Edited { texts, joins } => {
+                    self.followed = None;
                     self.edit_joining(joins, |it| texts.iter().for_each(|(cell, text)| it.set_text(*cell, text)));
                 }
                 Event::Dragged(cell) => self.notebook.run_with_dependents(cell),
@@ -174,7 +178,8 @@ impl Book {
         self.protect();
     }
 
-    fn position(&self) -> usize {
+    /// That of the selected cell.
+    pub fn position(&self) -> usize {
         self.document().position(self.selected).unwrap_or_default()
     }
 }

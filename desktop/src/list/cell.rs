@@ -2,8 +2,8 @@
 
 use burin_cells::{Cell, Kind, Status};
 use eframe::egui::{
-    Align, CursorIcon, Frame, Id, Layout, Margin, Popup, Rect, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, pos2,
-    vec2,
+    Align, CursorIcon, Frame, Id, Layout, Margin, PointerButton, Popup, Rect, Role, Sense, Stroke, StrokeKind, Ui,
+    UiBuilder, pos2, vec2,
 };
 
 use super::{GUTTER, Scene, prose, status};
@@ -13,6 +13,9 @@ use crate::output::{self, Outputs};
 use crate::theme::{self, ROUNDING};
 
 const PADDING: Margin = Margin::symmetric(12, 8);
+
+/// How far from a cell's right edge its buttons start.
+pub const TOOLBAR_INSET: f32 = 196.0;
 
 impl Scene<'_> {
     /// Shows the cell at a position, from the top of `room`, and gives its height.
@@ -30,8 +33,7 @@ impl Scene<'_> {
                 ui.take_available_width();
                 prose::show(ui, self.markdown, &cell.text);
             });
-            let is_double_click =
-                ui.input(|input| input.pointer.button_double_clicked(eframe::egui::PointerButton::Primary));
+            let is_double_click = ui.input(|input| input.pointer.button_double_clicked(PointerButton::Primary));
             if is_double_click && ui.rect_contains_pointer(shown.response.rect) {
                 self.commands.push(Command::Cell(CellCommand::Edit));
             }
@@ -112,7 +114,7 @@ impl Scene<'_> {
     /// It sits on the cell's top edge. Gives whether the pointer is on it.
     fn toolbar(&mut self, ui: &mut Ui, cell: &Cell, whole: Rect, is_pointed_at: bool) -> bool {
         let (colours, menu) = (theme::colours(ui), ui.scope_id().with("menu"));
-        let rect = Rect::from_min_size(whole.right_top() + vec2(-196.0, -13.0), vec2(122.0, 24.0));
+        let rect = Rect::from_min_size(whole.right_top() + vec2(-TOOLBAR_INSET, -13.0), vec2(122.0, 24.0));
         let is_on_it = ui.rect_contains_pointer(rect);
         if !(is_pointed_at || is_on_it || Popup::is_id_open(ui.ctx(), menu)) || self.dragged.is_some() {
             return false;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use burin_cells::{Cell, CellId, Kind, Status};
-use eframe::egui::{Id, Rangef, Rect, RichText, ScrollArea, Stroke, Ui, UiBuilder, pos2, vec2};
+use eframe::egui::{Align, Id, Label, Layout, Rangef, Rect, RichText, ScrollArea, Stroke, Ui, UiBuilder, pos2, vec2};
 use egui_commonmark::CommonMarkCache;
 
 use crate::book::Book;
@@ -57,6 +57,7 @@ impl List {
         if self.cells.len() > book.document().cells().len() {
             self.cells.retain(|id, _| book.document().cell(*id).is_some());
         }
+        book.followed.take_if(|_| ui.input(|input| input.is_scrolling() || input.pointer.any_pressed()));
         // A notebook that has just been opened starts at its top.
         let offset = self.corrected_offset.take().or(self.cells.is_empty().then_some(0.0));
         let mut area = ScrollArea::vertical().id_salt("cells").auto_shrink(false).animated(false);
@@ -104,6 +105,10 @@ impl List {
                 if wanted == Some(cell.id) && focused != wanted {
                     let start = Rect::from_x_y_ranges(across, top - GAP..=top + (height + GAP).min(sight.span() / 2.0));
                     ui.scroll_to_rect(start, None);
+                } else if scene.book.followed == Some(cell.id) && height > old {
+                    let last_lines = top + (estimate(&cell) - 80.0).max(0.0) - GAP;
+                    let next_cell = (top + height + 4.0 * GAP).min(last_lines + sight.span() - GAP);
+                    ui.scroll_to_rect(Rect::from_x_y_ranges(across, last_lines..=next_cell), None);
                 } else if top + old <= sight.min && wanted.is_none() {
                     shift += height - old;
                 }
@@ -112,10 +117,11 @@ impl List {
             top += height + GAP;
         }
         let across = Rangef::new(across.min + GUTTER, across.max);
+        let clear_of_tools = Rangef::new(across.min, across.max - cell::TOOLBAR_INSET);
         if self.dragged.is_some() {
             gaps.push((count, top - GAP / 2.0));
             self.follow_drag(ui, book, &gaps, across, commands);
-        } else if let Some(&(at, y)) = gaps.iter().find(|(_, y)| ui.rect_contains_pointer(gap(across, *y))) {
+        } else if let Some(&(at, y)) = gaps.iter().find(|(_, y)| ui.rect_contains_pointer(gap(clear_of_tools, *y))) {
             inserter(ui, gap(across, y), at, commands);
         }
         (top, shift)
@@ -167,11 +173,9 @@ fn inserter(ui: &mut Ui, gap: Rect, at: usize, commands: &mut Vec<Command>) {
     ui.painter().hline(gap.x_range(), gap.center().y, Stroke::new(1.0, colours.line));
     let place = Rect::from_center_size(gap.center(), vec2(150.0, GAP));
     ui.painter().rect_filled(place.expand2(vec2(6.0, 0.0)), 0, colours.page);
-    let layout = eframe::egui::Layout::left_to_right(eframe::egui::Align::Center);
+    let layout = Layout::left_to_right(Align::Center);
     let mut ui = ui.new_child(UiBuilder::new().scope_id(Id::unique("inserter")).max_rect(place).layout(layout));
-    let small = eframe::egui::TextStyle::Small.resolve(ui.style());
-    ui.style_mut().text_styles.insert(eframe::egui::TextStyle::Button, small);
-    ui.spacing_mut().interact_size.y = GAP - 2.0;
+    icons::make_small(&mut ui);
     add_buttons(&mut ui, at, "here", commands);
 }
 
@@ -209,7 +213,7 @@ fn footer(ui: &mut Ui, book: &Book, recent: &[PathBuf], commands: &mut Vec<Comma
             let is_clicked = ui.link(path.file_name().unwrap_or_default().to_string_lossy()).clicked();
             commands.extend(is_clicked.then(|| Command::Go(Destination::File(path.clone()))));
             let folder = RichText::new(path.parent().unwrap_or(path).display().to_string()).small().weak();
-            ui.add(eframe::egui::Label::new(folder).truncate());
+            ui.add(Label::new(folder).truncate());
         });
     }
 }

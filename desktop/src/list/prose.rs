@@ -1,5 +1,7 @@
 //! Markdown as it is read.
 
+use std::ops::Range;
+
 use eframe::egui::{FontId, TextStyle, Ui};
 use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
@@ -13,32 +15,39 @@ pub fn show(ui: &mut Ui, cache: &mut CommonMarkCache, text: &str) {
     if text.trim().is_empty() {
         ui.weak("Empty Markdown. Double-click to write in it.");
     }
-    let mut part = |at: usize, text: &str, font: FontId, code: f32| {
-        if !text.trim().is_empty() {
-            ui.push_id(at, |ui| {
-                let fonts = [(TextStyle::Body, font.clone()), (TextStyle::Heading, font)];
-                ui.style_mut()
-                    .text_styles
-                    .extend(fonts.into_iter().chain([(TextStyle::Monospace, FontId::monospace(code))]));
-                ui.style_mut().url_in_tooltip = true;
-                CommonMarkViewer::new().show(ui, cache, text);
-            });
-        }
-    };
     let mut done = 0;
     for (event, range) in Parser::new(text).into_offset_iter() {
         let starts_a_line = range.start == 0 || text[..range.start].ends_with('\n');
         if let (Event::Start(Tag::Heading { level, .. }), true) = (event, starts_a_line) {
-            let size = match level {
+            let font = fonts::bold(match level {
                 HeadingLevel::H1 => 27.0,
                 HeadingLevel::H2 => 20.0,
                 HeadingLevel::H3 => 17.0,
                 _ => BODY,
-            };
-            part(done, &text[done..range.start], FontId::proportional(BODY), BODY - 1.5);
-            part(range.start, &text[range.clone()], fonts::bold(size), size - 1.5);
+            });
+            part(ui, cache, text, done..range.start, FontId::proportional(BODY));
+            // It also puts a blank line above a heading, which is too much.
+            let blank = ui.fonts_mut(|fonts| fonts.row_height(&font)).round();
+            ui.add_space(if range.start == 0 { 0.0 } else { 10.0 } - blank);
             done = range.end;
+            part(ui, cache, text, range, font);
         }
     }
-    part(done, &text[done..], FontId::proportional(BODY), BODY - 1.5);
+    part(ui, cache, text, done..text.len(), FontId::proportional(BODY));
+}
+
+fn part(ui: &mut Ui, cache: &mut CommonMarkCache, text: &str, range: Range<usize>, font: FontId) {
+    if text[range.clone()].trim().is_empty() {
+        return;
+    }
+    ui.push_id(range.start, |ui| {
+        let (style, code) = (ui.style_mut(), FontId::monospace(font.size - 1.5));
+        style.text_styles.extend([
+            (TextStyle::Body, font.clone()),
+            (TextStyle::Heading, font),
+            (TextStyle::Monospace, code),
+        ]);
+        style.url_in_tooltip = true;
+        CommonMarkViewer::new().show(ui, cache, &text[range]);
+    });
 }

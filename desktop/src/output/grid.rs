@@ -7,8 +7,8 @@ use burin_cells::{Notebook, Page, Sort, View};
 use burin_eval_core::{Item, Position, Summary};
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Align, Align2, Color32, CursorIcon, EventFilter, FontId, Key, Modifiers, Rangef, Rect, Response, Role, Sense,
-    Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
+    Align, Align2, Color32, CornerRadius, CursorIcon, EventFilter, FontId, Key, Modifiers, Rangef, Rect, Response,
+    Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
 };
 
 use super::scroller::{self, THICKNESS};
@@ -18,6 +18,7 @@ use crate::theme::{self, ROUNDING};
 const ROW_HEIGHT: f32 = 23.0;
 const MAX_ROWS: usize = 10;
 const PADDING: f32 = 10.0;
+/// Those of a column, unless there are so few that they can be wider.
 const WIDTHS: Rangef = Rangef { min: 40.0, max: 280.0 };
 const FONT: FontId = FontId::monospace(13.5);
 
@@ -98,14 +99,15 @@ impl Grid {
         let needed = |text: &str| unicode_width::UnicodeWidthStr::width(text) as f32 * digit + 2.0 * PADDING + 1.0;
         let (row, mut used) = (self.first[1] as usize, 0.0);
         let corner = source.corner();
+        let widest = WIDTHS.max.max(room / (source.summary.columns() as f32 + 0.5));
         for column in self.first[0] as usize..source.summary.columns() {
             let heading = format!("{}▲", source.heading(row, column));
             if let Some(page) = source.page(row, column) {
                 let items = page.items.iter().map(|items| needed(&items[column % Page::COLUMNS].text));
-                self.widen(Some(column), items.fold(needed(&heading), f32::max));
+                self.widen(Some(column), items.fold(needed(&heading), f32::max).min(widest));
                 if used == 0.0 {
                     let labels = page.rows.iter().map(|row| needed(&row_label(row)));
-                    self.widen(None, labels.fold(needed(&corner), f32::max));
+                    self.widen(None, labels.fold(needed(&corner), f32::max).min(WIDTHS.max));
                 }
             }
             used += self.width(Some(column));
@@ -116,7 +118,7 @@ impl Grid {
     }
 
     fn widen(&mut self, column: Option<usize>, width: f32) {
-        self.widths.insert(column, WIDTHS.clamp(width.ceil()).max(self.width(column)));
+        self.widths.insert(column, width.ceil().max(self.width(column)));
     }
 
     /// The first column in sight when the last one is, and the width that the columns then take.
@@ -169,7 +171,7 @@ impl Grid {
         source.prefetch(top, left..left + columns.len());
         let (header, labels) = (Rangef::new(outer.top(), body.top()), Rangef::new(outer.left(), body.left()));
         let head = Rect::from_x_y_ranges(outer.x_range(), header);
-        ui.painter().rect_filled(head, eframe::egui::CornerRadius { sw: 0, se: 0, ..ROUNDING.into() }, colours.well);
+        ui.painter().rect_filled(head, CornerRadius { sw: 0, se: 0, ..ROUNDING.into() }, colours.well);
         ui.painter().hline(outer.x_range(), body.top(), Stroke::new(1.0, colours.line));
         let corner = Rect::from_x_y_ranges(labels, header);
         Field { rect: corner, within: corner, key: (None, None) }.show(ui, &source.corner(), colours.weak, Align::Min);
@@ -184,7 +186,7 @@ impl Grid {
             let colour = if source.has_column_keys() || sort.is_some() { colours.strong } else { colours.weak };
             let heading = source.heading(top, column);
             field.show(ui, &format!("{heading}{mark}"), colour, align(is_numeric));
-            if field.button(ui, format!("Sort by {heading}").trim_end_matches(" by ")).clicked() {
+            if field.button(ui, &format!("Sort by {heading}")).clicked() {
                 click = Some(Click::Sort(match sort {
                     None => Some(Sort { column, descending: false }),
                     Some(sort) => (!sort.descending).then_some(Sort { column, descending: true }),
@@ -213,8 +215,9 @@ impl Grid {
                     align(item.is_number),
                 );
                 if item.opens && field.button(ui, &format!("Open {}", item.text)).clicked() {
-                    let name = format!("{} {}", row_label(&label), source.heading(row, column));
-                    click = Some(Click::Open(Position { plane: view.plane, row: label.0, column }, name.trim().into()));
+                    let heading = summary.column_axis().map(|_| format!(", {}", source.heading(row, column)));
+                    let name = row_label(&label) + &heading.unwrap_or_default();
+                    click = Some(Click::Open(Position { plane: view.plane, row: label.0, column }, name));
                 }
             }
         }
@@ -271,7 +274,7 @@ impl Source<'_> {
     fn heading(&mut self, row: usize, column: usize) -> String {
         match (self.has_column_keys(), self.summary.column_axis()) {
             (true, _) => self.page(row, column).and_then(|it| it.columns[column % Page::COLUMNS].clone()),
-            (false, axis) => axis.map(|_| column.to_string()),
+            (false, axis) => Some(axis.map_or("item".into(), |_| column.to_string())),
         }
         .unwrap_or_default()
     }

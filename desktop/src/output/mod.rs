@@ -27,7 +27,7 @@ const MAX_LINE: usize = 2000;
 pub struct Outputs {
     /// By the output's position.
     slots: HashMap<usize, Slot>,
-    /// What is typed for the running cell, and whether its field has been given the focus.
+    /// What is being typed for the running cell, once it has asked.
     answer: Option<String>,
 }
 
@@ -66,14 +66,16 @@ impl Outputs {
     }
 
     fn ask(&mut self, ui: &mut Ui, notebook: &mut Notebook, cell: CellId) {
-        if notebook.status(cell) != Status::Asking {
+        let (status, is_new) = (notebook.status(cell), self.answer.is_none());
+        // The field stays between questions, or what is typed then would be taken for commands.
+        if status != Status::Asking && (is_new || !matches!(status, Status::Running(_))) {
             self.answer = None;
             return;
         }
-        let is_new = self.answer.is_none();
+        let id = ui.scope_id().with("input");
         let answer = self.answer.get_or_insert_default();
         let given = ui.horizontal(|ui| {
-            let field = TextEdit::singleline(answer).font(TextStyle::Monospace).margin(vec2(8.0, 5.0));
+            let field = TextEdit::singleline(answer).id(id).font(TextStyle::Monospace).margin(vec2(8.0, 5.0));
             let field = field.hint_text("Type a line, then Enter").desired_width(ui.available_width() - 130.0);
             let field = ui.add(field.return_key(None)).accessible_name("Input for the cell");
             let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -84,8 +86,8 @@ impl Outputs {
             let is_ended = ui.button("End of input").clicked();
             (is_entered || is_ended).then_some(is_entered)
         });
-        if let Some(has_line) = given.inner {
-            notebook.answer(self.answer.take().as_deref().filter(|_| has_line));
+        if let Some(has_line) = given.inner.filter(|_| status == Status::Asking) {
+            notebook.answer(has_line.then_some(&std::mem::take(answer)));
             ui.ctx().request_repaint();
         }
     }
@@ -106,9 +108,8 @@ fn failure(ui: &mut Ui, notebook: &Notebook, cell: CellId, commands: &mut Vec<Co
         if !details.is_empty() {
             text(ui, details, colours.text, false);
         }
-        let cause = notebook.failure_sites(cell).into_iter().map(|(at, _)| at).find(|at| *at != cell);
-        if let Some((cause, at)) = cause.and_then(|it| Some((it, notebook.document().position(it)?)))
-            && ui.link(format!("It happened in cell {}", at + 1)).clicked()
+        if let Some((cause, _)) = notebook.failure_sites(cell).into_iter().find(|(at, _)| *at != cell)
+            && ui.link("Go to the cell where it happened").clicked()
         {
             commands.push(Command::Show(cause));
         }
@@ -159,8 +160,8 @@ fn shortened(line: &str) -> String {
 fn tool(ui: &mut Ui, label: &str, is_on: Option<bool>) -> bool {
     let colour = theme::colours(ui).accent;
     let style = ui.style().clone();
-    ui.style_mut().text_styles.insert(TextStyle::Button, TextStyle::Small.resolve(&style));
-    (ui.spacing_mut().interact_size.y, ui.visuals_mut().override_text_color) = (18.0, Some(colour));
+    icons::make_small(ui);
+    ui.visuals_mut().override_text_color = Some(colour);
     let is_clicked = icons::button(ui, None, label, label, is_on).clicked();
     ui.set_style(style);
     is_clicked

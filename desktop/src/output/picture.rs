@@ -180,3 +180,28 @@ impl Room {
         Ok((pixels, Transform::from_scale(sides.x / natural.x, sides.y / natural.y), sides / self.pixels_per_point))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn draw(attributes: &str, content: &str) -> (Pixmap, Vec2) {
+        let svg = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {attributes}>{content}</svg>"#);
+        Content::Svg(svg.into()).draw(Room { width: 500.0, pixels_per_point: 2.0, max_side: 2048.0 }).unwrap()
+    }
+
+    #[test]
+    fn text_shows_whatever_font_it_asks_for() {
+        for family in ["sans-serif", "serif", "monospace", "Nonesuch"] {
+            let (pixels, _) =
+                draw(r#"width="40" height="20""#, &format!(r#"<text y="15" font-family="{family}">a</text>"#));
+            assert!(pixels.pixels().iter().any(|it| it.alpha() > 0), "{family}");
+        }
+    }
+
+    #[test]
+    fn a_huge_picture_is_drawn_only_as_large_as_it_can_be_shown() {
+        assert_eq!(draw(r#"width="100000" height="50000""#, "").1, vec2(500.0, 250.0));
+        assert_eq!(draw(r#"width="10" height="100000""#, "").0.height(), 2048);
+    }
+}

@@ -1,7 +1,7 @@
 //! A displayed value, in whichever form suits it or was chosen: a picture, a grid, a chart or text.
 
 use burin_cells::{CellId, Notebook, Output, Shown, ValueId, View};
-use burin_eval_core::{Chart, Summary};
+use burin_eval_core::{Chart, GridAxis, Summary};
 use eframe::egui::{Align, DragValue, Layout, RichText, Ui, vec2};
 
 use super::grid::{Click, Grid};
@@ -10,6 +10,9 @@ use super::{Content, Picture, text, tool};
 use crate::commands::Command;
 use crate::icons::{self, Icon};
 use crate::theme;
+
+/// The most characters of text that share a line with the buttons.
+const MAX_BESIDE: usize = 60;
 
 #[derive(Default)]
 pub struct Viewer {
@@ -58,12 +61,15 @@ impl Viewer {
         self.array.take_if(|array| array.whole != first.summary);
         let array = self.array.get_or_insert_with(|| Array::new(shown, *value, &first.summary));
         array.follow(*value);
-        if array.form == Form::Text {
-            text(ui, &shown.text, colour, false);
-        }
-        array.tools(ui, notebook, commands);
+        let is_short = shown.text.chars().count() <= MAX_BESIDE && !shown.text.contains('\n');
+        let beside = (array.form == Form::Text && is_short).then(|| shown.text.clone());
+        array.tools(ui, notebook, beside.as_deref(), commands);
         match array.form {
-            Form::Text => {}
+            Form::Text => {
+                if let (Output::Value(shown), None) = (&notebook.outputs(cell)[at], beside) {
+                    text(ui, &shown.text, colour, false);
+                }
+            }
             Form::Grid => array.grid(ui, notebook),
             Form::Chart => array.chart(ui, notebook, &mut self.picture, commands),
         }
@@ -89,10 +95,14 @@ impl Array {
         self.levels.last_mut().expect("there is always a level")
     }
 
-    fn tools(&mut self, ui: &mut Ui, notebook: &mut Notebook, commands: &mut Vec<Command>) {
+    fn tools(&mut self, ui: &mut Ui, notebook: &mut Notebook, beside: Option<&str>, commands: &mut Vec<Command>) {
         let layout = Layout::left_to_right(Align::Center).with_main_wrap(true);
         ui.allocate_ui_with_layout(vec2(ui.available_width(), 20.0), layout, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
+            if let Some(text) = beside {
+                ui.monospace(text);
+                ui.add_space(22.0);
+            }
             self.trail(ui);
             let level = self.level();
             if level.summary.is_none() {
@@ -178,21 +188,23 @@ impl Level {
     fn planes(&mut self, ui: &mut Ui, notebook: &mut Notebook, summary: &Summary) {
         let (last, plane) = (summary.planes() - 1, &mut self.view.plane);
         ui.scope(|ui| {
-            (ui.spacing_mut().interact_size, ui.spacing_mut().button_padding.y) = (vec2(28.0, 18.0), 1.0);
+            icons::make_small(ui);
+            ui.spacing_mut().button_padding.y = 1.0;
             let step = |ui: &mut Ui, icon, name, is_possible| {
                 ui.add_enabled_ui(is_possible, |ui| icons::button(ui, Some(icon), "", name, None).clicked()).inner
             };
             *plane -= usize::from(step(ui, Icon::Left, "Previous plane", *plane > 0));
-            ui.add(DragValue::new(plane).range(0..=last).speed(0.1)).accessible_name("Plane");
+            ui.add(DragValue::new(plane).prefix("plane ").range(0..=last).speed(0.1)).accessible_name("Plane");
             *plane += usize::from(step(ui, Icon::Right, "Next plane", *plane < last));
         });
-        if let Some(Ok(page)) = notebook.page(&self.view, 0, 0) {
-            let label = |(axis, key): (&burin_eval_core::GridAxis, &String)| match &axis.name {
+        let has_labels = summary.row_axis() > 1 || summary.axes[0].has_keys || summary.axes[0].name.is_some();
+        if let Some(Ok(page)) = notebook.page(&self.view, 0, 0).filter(|_| has_labels) {
+            let label = |(axis, key): (&GridAxis, &String)| match &axis.name {
                 Some(name) => format!("{name}: {key}"),
                 None => key.clone(),
             };
             let labels: Vec<_> = summary.axes.iter().zip(&page.plane).map(label).collect();
-            ui.label(RichText::new(format!("plane {}", labels.join(", "))).small());
+            ui.label(RichText::new(labels.join(", ")).small());
         }
         ui.add_space(10.0);
     }

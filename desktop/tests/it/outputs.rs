@@ -48,7 +48,7 @@ fn ten_million_items_scroll_a_row_at_a_time_to_the_last() {
     window.click("3").keys(&[Key::End, Key::ArrowUp]);
     window.wait_until("the end", |window| window.all(Role::Cell).last().is_some_and(|it| it == "9999998"));
     window.harness.run_steps(10);
-    let (unit, phase, source) = (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::default());
+    let (unit, phase, source) = (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::Wheel);
     window.send([Event::MouseWheel { unit, delta: vec2(0.0, -200.0), phase, source, modifiers: NONE }]);
     window.wait_until("the last", |window| window.all(Role::Cell).last().is_some_and(|it| it == "9999999"));
 }

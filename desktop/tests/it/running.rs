@@ -51,7 +51,7 @@ fn input_is_asked_for_in_the_cell() {
 fn an_error_leads_to_the_cell_that_caused_it() {
     let mut window = Window::with_cells(&["f←{1 2+⍵}", "f 1 2 3"]);
     window.keys(&[Key::Escape, Key::J]).run_all().wait_for("LENGTH ERROR");
-    window.click("It happened in cell 1").keys(&[Key::D, Key::D]);
+    window.click("Go to the cell where it happened").keys(&[Key::D, Key::D]);
     assert_eq!(window.texts(), ["f 1 2 3"]);
 }
 

@@ -47,7 +47,8 @@ impl Window {
     }
 
     pub fn start(folder: &Rc<TempDir>, file: Option<&str>) -> Self {
-        let places = Places { program: env!("CARGO_BIN_EXE_burin-notebook").into(), data: folder.path().join("data") };
+        let program = std::env::var_os("CARGO_BIN_EXE_burin-notebook").expect("Cargo names the binary").into();
+        let places = Places { program, data: folder.path().join("data") };
         let file = file.map(|file| folder.path().join(file));
         let builder = Harness::builder().with_size([1100.0, 900.0]).with_step_dt(0.05).with_max_steps(1000);
         let harness = builder.build_eframe(|it| App::new(&it.egui_ctx, places, None, file.as_deref()));
