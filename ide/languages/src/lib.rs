@@ -11,7 +11,6 @@ use std::path::Path;
 use burin_eval_core::{Session, Setup};
 use burin_ide_core::Language;
 pub use disk::Disk;
-pub use files::{files_in, source_files};
 pub use files::{database, files_in, source_files};
 pub use save::save;
 
