@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
-use burin_eval_core::{Host, Interrupt, Output, OutputKind, Result, bail, decode, error};
+use burin_eval_core::{Error, ErrorKind, Host, Interrupt, Output, OutputKind, Result, bail, decode, error};
 
 /// How long a program has to stop by itself after Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -117,7 +117,7 @@ pub fn read_source(path: &Path) -> Result<(String, String)> {
     Ok((name, text))
 }
 
-fn unreadable(fault: io::Error) -> burin_eval_core::Error {
+fn unreadable(fault: io::Error) -> Error {
     error!(Io, "standard input can't be read: {fault}")
 }
 
@@ -133,6 +133,14 @@ pub fn write(text: &str, ending: &str) -> Result<()> {
 
 pub fn warn(text: &str) {
     fail(&format!("warning: {text}"));
+}
+
+/// Reports the error that ended a program, unless the program chose to end, and gives the exit status.
+pub fn end(error: &Error) -> ExitCode {
+    if error.kind != ErrorKind::Exit {
+        fail(&error.report());
+    }
+    error.status.into()
 }
 
 /// Writes a line to standard error, and gives the exit status for an error.

@@ -43,5 +43,5 @@ fn run(language: &Hosted, sandbox: Option<Sandbox>, name: &str, text: &str, cons
     let outcome = session.run(name, text);
     // The process is about to end, so freeing each array would only cost time.
     std::mem::forget(session);
-    outcome.map_or_else(|error| console::fail(&error.report()), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|error| console::end(&error), |()| ExitCode::SUCCESS)
 }

@@ -20,7 +20,7 @@ pub struct Arguments {
 }
 
 pub fn main(lang: Option<&str>, sandbox: Option<Sandbox>, arguments: &Arguments) -> ExitCode {
-    trace(lang, sandbox, arguments).map_or_else(|error| console::fail(&error.report()), |()| ExitCode::SUCCESS)
+    trace(lang, sandbox, arguments).map_or_else(|error| console::end(&error), |()| ExitCode::SUCCESS)
 }
 
 fn trace(lang: Option<&str>, sandbox: Option<Sandbox>, Arguments { program, expression }: &Arguments) -> Result<()> {

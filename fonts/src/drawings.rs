@@ -12,7 +12,7 @@ pub type Outline = Vec<Vec<CurvePoint>>;
 const MIDDLE: f64 = 616.0;
 
 /// Each subscript, and the character that it is a small copy of.
-const SUBSCRIPTS: [&str; 2] = ["₀₁₂₃₄₅₆₇₈₉₋ₐₑₕⱼₚᵣₛₓ", "0123456789−aehjprsx"];
+const SUBSCRIPTS: [&str; 2] = ["₀₁₂₃₄₅₆₇₈₉₋ₐₑₕⱼₚᵣₛₓᵢₖₗₘₙₒₜᵤᵥ", "0123456789−aehjprsxiklmnotuv"];
 
 /// Draws them all. `borrow` gives one of DejaVu's own outlines.
 pub fn all<E>(borrow: impl Fn(char) -> Result<Outline, E>) -> Result<Vec<(char, Outline)>, E> {

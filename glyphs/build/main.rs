@@ -34,7 +34,7 @@ fn tables(manifest: &Manifest) -> String {
 
 fn module(language: &Language) -> String {
     let Language { name, title, extension, comment, string_quote, character_quote, name_escape, .. } = language;
-    let Language { skeleton, meanings, .. } = language;
+    let Language { other_comment, string_escape, skeleton, meanings, .. } = language;
     let of = |categories: &[Category]| -> Vec<Variant> {
         let chosen = meanings.iter().enumerate().filter(|(_, meaning)| categories.contains(&meaning.category));
         chosen.map(|(index, meaning)| Variant { identifier: camel_case(meaning.name), index, meaning }).collect()
@@ -47,11 +47,11 @@ fn module(language: &Language) -> String {
     format!(
         "/// The records of {title}.
         pub mod {name} {{
-            use crate::{{Effect::*, Language, Meaning, Rank::*, Valence}};
+            use crate::{{Language, Meaning}};
             pub static LANGUAGE: Language = Language {{
                 name: {name:?}, title: {title:?}, extension: {extension:?}, comment: {comment:?},
                 string_quote: {string_quote:?}, character_quote: {character_quote:?}, name_escape: {name_escape:?},
-                skeleton: {skeleton:?}, meanings: MEANINGS,
+                other_comment: {other_comment:?}, string_escape: {string_escape:?}, skeleton: {skeleton:?}, meanings: MEANINGS,
             }};
             static MEANINGS: &[Meaning; {count}] = {meanings};
             {primitives} {operators} {system}
@@ -64,14 +64,16 @@ fn meaning(meaning: &Meaning) -> String {
     let Meaning { aliases, traditional, lookalikes, search, options, help, .. } = meaning;
     let [monad, dyad] = [monad, dyad].map(|valence| match valence {
         Some(Valence { name, ranks, pervasive }) => {
-            format!("Some(Valence {{ name: {name:?}, ranks: &{ranks:?}, pervasive: {pervasive} }})")
+            let ranks = list(ranks, |it| format!("crate::Rank::{it:?}"));
+            format!("Some(crate::Valence {{ name: {name:?}, ranks: {ranks}, pervasive: {pervasive} }})")
         }
         None => "None".into(),
     });
+    let effects = list(effects, |it| format!("crate::Effect::{it:?}"));
     format!(
         "Meaning {{
             spelling: {spelling:?}, variants: &{variants:?}, name: {name:?}, category: crate::Category::{category:?},
-            role: {role:?}, monad: {monad}, dyad: {dyad}, effects: &{effects:?}, identity: {identity:?},
+            role: {role:?}, monad: {monad}, dyad: {dyad}, effects: {effects}, identity: {identity:?},
             aliases: &{aliases:?}, traditional: {traditional:?}, lookalikes: &{lookalikes:?}, search: &{search:?},
             options: &{options:?}, help: {help:?},
         }}"
@@ -103,10 +105,13 @@ fn system_enum(variants: &[Variant]) -> String {
         }
         /// Its name without the sigil.
         pub fn name(self) -> &'static str { self.record().name }";
-    enumeration("System", "A system function.", variants, methods)
+    enumeration("System", "A system function or setting.", variants, methods)
 }
 
 fn enumeration(name: &str, summary: &str, variants: &[Variant], methods: &str) -> String {
+    if variants.is_empty() {
+        return String::new();
+    }
     let lines: String =
         variants.iter().map(|it| format!("/// `{}`\n{},\n", it.meaning.spelling, it.identifier)).collect();
     let all: String = variants.iter().map(|it| format!("Self::{},", it.identifier)).collect();

@@ -2,7 +2,50 @@
 
 use std::fmt;
 
-use crate::{Category, Character, MANIFEST, Meaning, Rank};
+use crate::{Category, Character, Language, MANIFEST, Meaning, Rank};
+
+/// The longest line in a list of topics.
+const WIDTH: usize = 76;
+
+impl Language {
+    /// Every record's spelling, by category, in Markdown.
+    pub fn topics(&self) -> String {
+        use Category::*;
+        let has_system_functions = self.meanings.iter().any(|it| it.category == System && it.monad.is_some());
+        let sections: [(_, &[_]); 7] = [
+            ("Keywords", &[Keyword]),
+            ("Functions", &[Function]),
+            ("Operators", &[Operator, MonadicOperator, DyadicOperator]),
+            ("Syntax", &[Syntax, Bracket, Argument, Literal, Mark, Comment]),
+            ("Types", &[Type]),
+            ("Library", &[Library]),
+            (if has_system_functions { "System functions" } else { "System names" }, &[System]),
+        ];
+        let section = |(title, categories): (&str, &[Category])| {
+            let meanings = categories.iter().flat_map(|&it| self.meanings.iter().filter(move |of| of.category == it));
+            let mut lines = Vec::<String>::new();
+            for Meaning { spelling, .. } in meanings {
+                match lines.last_mut().filter(|line| line.chars().chain(spelling.chars()).count() < WIDTH) {
+                    Some(line) => line.extend([" ", spelling]),
+                    None => lines.push(format!(" {spelling}")),
+                }
+            }
+            (!lines.is_empty()).then(|| format!("\n{title}:\n\n   {}\n", lines.join("\n   ")))
+        };
+        sections.into_iter().filter_map(section).collect()
+    }
+
+    /// The page for a topic, or else a list of the records that it finds as a word.
+    pub fn help(&self, topic: &str) -> Option<String> {
+        let word = topic.to_lowercase();
+        let mentions = |it: &&Meaning| it.search.iter().chain(&it.roles()).any(|text| text.contains(&word));
+        match (self.find(topic), &self.meanings.iter().filter(mentions).collect::<Vec<_>>()[..]) {
+            (Some(meaning), _) | (None, &[meaning]) => Some(meaning.page()),
+            (None, []) => None,
+            (None, several) => Some(several.iter().map(|it| format!("- `{}` {}\n", it.spelling, it.title())).collect()),
+        }
+    }
+}
 
 impl Meaning {
     /// The whole help page, in Markdown.
@@ -30,7 +73,8 @@ impl Meaning {
 
     fn facts(&self) -> String {
         let mut facts = vec![match self.category {
-            Category::System => "System function".into(),
+            Category::System if self.monad.or(self.dyad).is_some() => "System function".into(),
+            Category::System => "System name".into(),
             category => capitalised(category.name()),
         }];
         if let Some(character) = self.glyph().and_then(|glyph| MANIFEST.character(glyph)) {

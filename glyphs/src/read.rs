@@ -48,6 +48,8 @@ struct LanguageFile {
     title: String,
     extension: String,
     comment: String,
+    other_comment: Option<String>,
+    string_escape: Option<char>,
     string_quote: char,
     character_quote: char,
     name_escape: Option<char>,
@@ -95,6 +97,8 @@ fn language(folder: &Path) -> Result<Language, String> {
         title: file.title.leak(),
         extension: file.extension.leak(),
         comment: file.comment.leak(),
+        other_comment: file.other_comment.map(|it| &*it.leak()),
+        string_escape: file.string_escape,
         string_quote: file.string_quote,
         character_quote: file.character_quote,
         name_escape: file.name_escape,
@@ -169,6 +173,9 @@ fn check(manifest: &Manifest) -> Result<(), String> {
     }
     for language in manifest.languages {
         let mut claims = shared.clone();
+        // One language's glyph may be a look-alike in another.
+        let is_own = |glyph: &str| language.meanings.iter().any(|it| it.spellings().any(|spelling| spelling == glyph));
+        claims.0.retain(|(kind, glyph), _| *kind != "character" || is_own(glyph));
         for meaning in language.meanings {
             let owner = meaning.spelling;
             claims.claim("file name", format!("{} {}", meaning.category.name(), meaning.name), owner)?;
@@ -177,7 +184,8 @@ fn check(manifest: &Manifest) -> Result<(), String> {
             if meaning.category != Category::System {
                 meaning.roles().into_iter().try_for_each(|it| claims.claim("name", typed(it), owner))?;
             }
-            let mut glyphs = meaning.spellings().filter_map(|it| it.parse::<char>().ok());
+            let mut glyphs =
+                meaning.spellings().filter_map(|it| it.parse::<char>().ok()).filter(|it| !it.is_ascii_alphabetic());
             if let Some(glyph) = glyphs.find(|&glyph| manifest.characters.iter().all(|it| it.glyph != glyph)) {
                 return Err(format!("`{glyph}` has a meaning in {} but no line in characters.toml", language.title));
             }

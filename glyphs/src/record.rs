@@ -25,10 +25,14 @@ pub struct Language {
     pub extension: &'static str,
     /// Starts a comment that runs to the end of the line.
     pub comment: &'static str,
+    /// Another way to start one.
+    pub other_comment: Option<&'static str>,
     /// Opens and closes a string.
     pub string_quote: char,
     /// Stands on each side of one character.
     pub character_quote: char,
+    /// Pulls the next character into a string or a character, even a quote.
+    pub string_escape: Option<char>,
     /// Pulls the next character into a name, even a quote.
     pub name_escape: Option<char>,
     /// The text of its `grammar.toml`, which the generators of editors' grammars fill from the records.
@@ -93,7 +97,7 @@ pub enum Category {
     Function,
     MonadicOperator,
     DyadicOperator,
-    /// A system function, spelled as a sigil and a name.
+    /// A system function or setting, spelled as a sigil and a name.
     System,
     /// A name that each call binds, such as `⍵`.
     Argument,
@@ -103,10 +107,16 @@ pub enum Category {
     Bracket,
     Comment,
     Syntax,
+    Keyword,
+    /// One that takes values, in a language whose functions are something else.
+    Operator,
+    Type,
+    /// A built-in function that has an ordinary name.
+    Library,
 }
 
 impl Category {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 14] = [
         Self::Function,
         Self::MonadicOperator,
         Self::DyadicOperator,
@@ -117,6 +127,10 @@ impl Category {
         Self::Bracket,
         Self::Comment,
         Self::Syntax,
+        Self::Keyword,
+        Self::Operator,
+        Self::Type,
+        Self::Library,
     ];
 
     /// How a record writes it.
@@ -132,6 +146,10 @@ impl Category {
             Self::Bracket => "bracket",
             Self::Comment => "comment",
             Self::Syntax => "syntax",
+            Self::Keyword => "keyword",
+            Self::Operator => "operator",
+            Self::Type => "type",
+            Self::Library => "library",
         }
     }
 }

@@ -5,7 +5,10 @@
 //!
 //! - `pattern`: a regular expression without lookaround or flags. `{reserved}` stands for every character that has a
 //!   record, and `{part}` for an entry in the table `parts`.
-//! - `category`: every spelling in that category, `except` those listed.
+//! - `category`: every spelling in that category, `except` those listed. `words = true` takes only those that end in
+//!   a letter or a digit, and only where the part `tail` doesn't follow. `words = false` takes only the others.
+//! - `opens`, `closes` and `pattern`: text that starts a line and may span others. An editor that can't see where a
+//!   line starts goes by the pattern.
 //! - `quote` and `escape`: text that may span lines, and the pattern of what doesn't close it.
 //!
 //! `first = true` keeps a token to the start of a file, and `after = "."` to just after that spelling. Brackets come
@@ -29,6 +32,8 @@ pub struct Token {
     pub style: &'static Style,
     pub form: Form,
     pub place: Place,
+    /// What may not follow it, for the editors that take the first match.
+    pub not_before: Option<String>,
 }
 
 pub enum Form {
@@ -38,6 +43,11 @@ pub enum Form {
     Quoted {
         quote: String,
         escape: String,
+    },
+    Block {
+        opens: String,
+        closes: String,
+        pattern: String,
     },
 }
 
@@ -67,7 +77,7 @@ const fn style(name: &'static str, tree_sitter: &'static str, textmate: &'static
 }
 
 /// Themes seldom colour their own `operator` styles, so operators borrow two that are always coloured.
-const STYLES: [Style; 13] = [
+const STYLES: [Style; 16] = [
     style("comment", "comment", "comment.line", "Comment"),
     style("string", "string", "string.quoted.double", "String"),
     style("character", "string", "string.quoted.single", "Character"),
@@ -79,6 +89,9 @@ const STYLES: [Style; 13] = [
     style("function", "function.builtin", "support.function", "Function"),
     style("monadic-operator", "keyword", "keyword.control", "Statement"),
     style("dyadic-operator", "type", "support.type", "Type"),
+    style("keyword", "keyword", "keyword.control", "Statement"),
+    style("operator", "operator", "keyword.operator", "Operator"),
+    style("type", "type.builtin", "support.type", "Type"),
     style("mark", "attribute", "storage.modifier", "PreProc"),
     style("punctuation", "punctuation.delimiter", "punctuation.separator", "Delimiter"),
 ];
@@ -99,6 +112,9 @@ struct Entry {
     pattern: Option<String>,
     category: Option<String>,
     except: Vec<String>,
+    words: Option<bool>,
+    opens: Option<String>,
+    closes: Option<String>,
     quote: Option<char>,
     escape: Option<String>,
     first: bool,
@@ -126,11 +142,19 @@ fn token(language: &Language, parts: &BTreeMap<String, String>, entry: Entry) ->
     let Entry { name, style, except, .. } = entry;
     let style = STYLES.iter().find(|it| it.name == style).ok_or_else(|| format!("there is no style `{style}`"))?;
     let form = match (entry.pattern, entry.category, entry.quote, entry.escape) {
-        (Some(pattern), None, None, None) => Form::Pattern(filled(pattern, parts)?),
+        (Some(pattern), None, None, None) => match entry.opens.zip(entry.closes) {
+            Some((opens, closes)) => {
+                Form::Block { opens: escape(&opens), closes: escape(&closes), pattern: filled(pattern, parts)? }
+            }
+            None => Form::Pattern(filled(pattern, parts)?),
+        },
         (None, Some(category), None, None) => {
             let meanings = language.meanings.iter().filter(|it| it.category.name() == category);
             let mut spellings: Vec<_> = meanings.flat_map(|it| it.spellings()).collect();
             spellings.retain(|spelling| except.iter().all(|it| it != spelling));
+            spellings.retain(|it| {
+                entry.words.is_none_or(|words| words == it.ends_with(|last: char| last.is_ascii_alphanumeric()))
+            });
             spellings.sort_by_key(|it| Reverse(it.chars().count()));
             if spellings.is_empty() {
                 return Err(format!("no record has the category `{category}`"));
@@ -143,7 +167,8 @@ fn token(language: &Language, parts: &BTreeMap<String, String>, entry: Entry) ->
         _ => return Err(format!("`{name}` needs a `pattern`, or a `category`, or a `quote` and an `escape`")),
     };
     let place = entry.after.map_or(if entry.first { Place::First } else { Place::Anywhere }, Place::After);
-    Ok(Token { name, style, form, place })
+    let not_before = (entry.words == Some(true)).then(|| filled("{tail}".into(), parts)).transpose()?;
+    Ok(Token { name, style, form, place, not_before })
 }
 
 /// Parts may name other parts, but no chain is longer than the table.
@@ -159,7 +184,7 @@ impl Form {
     /// The whole token as one regular expression.
     pub fn pattern(&self) -> String {
         match self {
-            Self::Pattern(pattern) => pattern.clone(),
+            Self::Pattern(pattern) | Self::Block { pattern, .. } => pattern.clone(),
             Self::Spellings(spellings) => spellings.iter().map(|it| escape(it)).collect::<Vec<_>>().join("|"),
             Self::Quoted { quote, escape } => format!("{quote}(?:{escape}|[^{quote}])*{quote}"),
         }

@@ -59,6 +59,12 @@ fn rule(token: &Token, language: &str) -> Value {
         (Form::Quoted { quote, escape }, _) => json!({
             "name": name, "begin": quote, "end": quote, "applyEndPatternLast": 1, "patterns": [{ "match": escape }],
         }),
+        (Form::Block { opens, closes, .. }, _) => {
+            json!({ "name": name, "begin": format!(r"^[ \t]*{opens}"), "end": closes })
+        }
+        (form, _) if let Some(tail) = &token.not_before => {
+            json!({ "name": name, "match": format!("(?:{})(?!{tail})", form.pattern()) })
+        }
         (form, Place::Anywhere) => json!({ "name": name, "match": form.pattern() }),
         (form, Place::First) => json!({ "name": name, "match": format!(r"\A(?:{})", form.pattern()) }),
         (form, Place::After(lead)) => {

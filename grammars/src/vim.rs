@@ -41,13 +41,18 @@ fn syntax(grammar: &Grammar) -> Result<String, String> {
                 let (quote, escape) = (translated(quote)?, translated(escape)?);
                 format!("syntax region {group} start=/{quote}/ skip=/{escape}/ end=/{quote}/\n")
             }
+            Form::Block { opens, closes, .. } => {
+                format!("syntax region {group} start=/^\\s*\\zs{}/ end=/{}/\n", translated(opens)?, translated(closes)?)
+            }
             form => {
                 let place = match &token.place {
                     Place::Anywhere => String::new(),
                     Place::First => r"\%^".into(),
                     Place::After(lead) => format!(r"\%({}\)\@{}<=", translated(&escape(lead))?, lead.len()),
                 };
-                format!("syntax match {group} /{place}{}/\n", translated(&form.pattern())?)
+                let tail = token.not_before.as_deref().map(translated).transpose()?;
+                let ending = tail.map(|tail| format!(r"\%({tail}\)\@!")).unwrap_or_default();
+                format!("syntax match {group} /{place}{}{ending}/\n", translated(&form.pattern())?)
             }
         };
         script += &format!("highlight default link {group} {}\n", token.style.vim);

@@ -12,7 +12,11 @@ pub fn generate(manifest: &Manifest, font_path: &str) -> Vec<File> {
     pages.chain([File::new("README.md", include_str!("../install/cheatsheet.md"))]).collect()
 }
 
-const SECTIONS: [(&str, &[Category]); 5] = [
+const SECTIONS: [(&str, &[Category]); 9] = [
+    ("Keywords", &[Category::Keyword]),
+    ("Operators", &[Category::Operator]),
+    ("Types", &[Category::Type]),
+    ("Library", &[Category::Library]),
     ("Functions", &[Category::Function]),
     ("Monadic operators", &[Category::MonadicOperator]),
     ("Dyadic operators", &[Category::DyadicOperator]),
@@ -21,12 +25,13 @@ const SECTIONS: [(&str, &[Category]); 5] = [
 ];
 
 fn page(manifest: &Manifest, language: &Language, font_path: &str) -> String {
-    let sections = SECTIONS.iter().map(|(title, categories)| {
+    let sections = SECTIONS.iter().filter_map(|(title, categories)| {
         let meanings = categories.iter().flat_map(|&it| language.meanings.iter().filter(move |m| m.category == it));
         let mut meanings: Vec<_> = meanings.collect();
         // The list of characters keeps related glyphs together, which the alphabet doesn't.
         meanings.sort_by_key(|it| manifest.characters.iter().position(|c| it.spelling.starts_with(c.glyph)));
-        format!("<h2>{title}</h2>\n{}", meanings.iter().map(|it| entry(manifest, it)).collect::<String>())
+        let entries: String = meanings.iter().map(|it| entry(manifest, it)).collect();
+        (!entries.is_empty()).then(|| format!("<h2>{title}</h2>\n{entries}"))
     });
     let (title, prefix) = (escaped(language.title), Settings::default().prefix);
     let (style, keyboard, sections) =

@@ -170,13 +170,23 @@ impl Key {
 
 /// Whether whatever follows `text` is outside every string, character literal and comment.
 fn ends_in_code(text: &str, language: &Language) -> bool {
-    let mut rest = text.chars();
+    let (mut rest, escape) = (text.chars(), language.string_escape);
     loop {
-        let is_comment = rest.as_str().starts_with(language.comment);
+        let is_comment =
+            language.other_comment.into_iter().chain([language.comment]).any(|it| rest.as_str().starts_with(it));
         let closing = match rest.next() {
             None => return true,
             Some(_) if is_comment => rest.find(|&it| it == '\n'),
-            Some(quote) if quote == language.string_quote => rest.find(|&it| it == quote),
+            Some(quote)
+                if quote == language.string_quote || (quote == language.character_quote && escape.is_some()) =>
+            {
+                let mut is_escaped = false;
+                rest.find(|&it| {
+                    let was_escaped = is_escaped;
+                    is_escaped = !was_escaped && Some(it) == escape;
+                    !was_escaped && it == quote
+                })
+            }
             // Two quotes are the empty string, unless a third makes them a quoted quote.
             Some(quote) if quote == language.character_quote => rest.next().and_then(|held| {
                 if held == quote && !rest.as_str().starts_with(quote) { Some(held) } else { rest.next() }

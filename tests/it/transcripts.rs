@@ -150,7 +150,11 @@ fn source(lines: &[&str]) -> String {
 }
 
 fn agree(expected: &[&str], shown: &str) -> bool {
-    let is_kind = |line: &str| line.ends_with(" ERROR") || ["INTERRUPT", "TIMEOUT"].contains(&line);
+    let is_kind = |line: &str| {
+        line.ends_with(" ERROR")
+            || (line.contains("error[") && line.ends_with(']'))
+            || ["INTERRUPT", "TIMEOUT"].contains(&line)
+    };
     expected.iter().zip(shown.lines()).all(|(expected, shown)| {
         shown.trim_end() == *expected || (is_kind(expected) && shown.starts_with(&format!("{expected}:")))
     })

@@ -88,6 +88,13 @@ impl Fixed {
     pub const DEFAULT: Self = Self { whole: 14, fraction: 17 };
 }
 
+impl Ends {
+    /// What stands between the bounds.
+    pub fn dots(self) -> &'static str {
+        [["..", ".!"], ["!.", "!!"]][usize::from(self.skips_first)][usize::from(self.skips_last)]
+    }
+}
+
 impl Size {
     pub const EMPTY: Self = Self::Literal(0);
 }

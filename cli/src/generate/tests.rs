@@ -14,7 +14,7 @@ search = ["dwelling"]
 Goes home.
 "#;
 
-/// A copy of the manifest with `⌂` added to its first language.
+/// A copy of the manifest with `⌂` added to the default language.
 fn with_house() -> Manifest {
     let folder = tempfile::tempdir().unwrap();
     let copy = folder.path();
@@ -22,7 +22,7 @@ fn with_house() -> Manifest {
     let characters = fs::read_to_string(copy.join("characters.toml")).unwrap();
     let entry = r#"characters = [{ glyph = "⌂", name = "house", keys = "qh" },"#;
     fs::write(copy.join("characters.toml"), characters.replace("characters = [", entry)).unwrap();
-    fs::write(copy.join(MANIFEST.languages[0].name).join("functions/house.md"), RECORD).unwrap();
+    fs::write(copy.join(burin_languages::ALL[0].records.name).join("functions/house.md"), RECORD).unwrap();
     burin_glyphs::read(copy).unwrap()
 }
 
@@ -49,12 +49,11 @@ fn has_house(target: Target, manifest: &Manifest) -> bool {
         Target::Cheatsheet => (".html", "⌂</span><kbd>qh</kbd><span><b>lodge"),
     };
     let files = target.files(manifest).unwrap();
-    let contents = &files.iter().find(|it| it.path.contains(file)).unwrap().contents;
-    match target {
+    files.iter().filter(|it| it.path.contains(file)).any(|File { contents, .. }| match target {
         Target::Font => ttf_parser::Face::parse(contents, 0).unwrap().glyph_index('⌂').is_some(),
         Target::Windows => String::from_utf8_lossy(contents).replace('\0', "").contains(text),
         _ => String::from_utf8_lossy(contents).contains(text),
-    }
+    })
 }
 
 #[test]
@@ -70,7 +69,8 @@ fn every_target_has_a_made_up_glyph() {
 #[test]
 fn the_input_method_has_a_made_up_glyph() {
     let manifest = with_house();
-    let mut method = InputMethod::with_manifest(&manifest, manifest.languages[0], &Settings::default());
+    let language = manifest.languages.iter().find(|it| it.by_spelling("⌂").is_some()).unwrap();
+    let mut method = InputMethod::with_manifest(&manifest, language, &Settings::default());
     for name in ["`house", "`lodg", "`dwelling"] {
         assert_eq!(method.press(name, Key::Tab).unwrap().insert, "⌂");
     }

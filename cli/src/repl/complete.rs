@@ -1,6 +1,6 @@
 //! What the text before the cursor could become: a glyph, a name that holds something, or a system function.
 
-use burin_glyphs::{Category, Language, MANIFEST};
+use burin_glyphs::{Category, Language};
 use burin_keyboards::InputMethod;
 use reedline::{CompletionResult, Span, StatusLine, Suggestion};
 use unicode_width::UnicodeWidthStr;
@@ -28,7 +28,8 @@ impl Completer {
         if let Some(glyphs) = self.method.completions(before) {
             return glyphs.candidates.iter().map(|it| suggest(glyphs.start, it.text, Some(it.description()))).collect();
         }
-        let is_in_name = |it: char| !it.is_whitespace() && !it.is_ascii_digit() && MANIFEST.character(it).is_none();
+        let is_reserved = |it: char| !it.is_ascii_alphabetic() && self.language.by_spelling(&it.to_string()).is_some();
+        let is_in_name = |it: char| !it.is_whitespace() && !it.is_ascii_digit() && !is_reserved(it);
         let start = before.trim_end_matches(is_in_name).len();
         let sigil = before[..start].char_indices().last().map_or(start, |(at, _)| at);
         let system = self.language.meanings.iter().filter(|it| it.category == Category::System && sigil < start);
@@ -37,7 +38,11 @@ impl Completer {
         if !system.is_empty() {
             return system;
         }
-        self.names.iter().filter(|it| it.starts_with(&before[start..])).map(|it| suggest(start, it, None)).collect()
+        let words =
+            self.language.meanings.iter().filter(|it| matches!(it.category, Category::Keyword | Category::Library));
+        let names =
+            self.names.iter().map(String::as_str).chain(words.flat_map(|it| it.spellings()).map(|word| word as &str));
+        names.filter(|it| it.starts_with(&before[start..])).map(|it| suggest(start, it, None)).collect()
     }
 }
 
@@ -65,7 +70,7 @@ mod tests {
     use super::*;
 
     fn completed(before: &str) -> Vec<String> {
-        let language = MANIFEST.languages[0];
+        let language = burin_languages::ALL[0].records;
         let names = ["total", "totals", "used"].map(String::from).into();
         let completer = Completer { language, method: InputMethod::new(language, &Settings::default()), names };
         completer

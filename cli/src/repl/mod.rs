@@ -33,7 +33,7 @@ pub fn main(language: &'static Hosted, sandbox: Option<Sandbox>) -> ExitCode {
     } else {
         piped(language, sandbox)
     };
-    outcome.unwrap_or_else(|error| console::fail(&error.report()))
+    outcome.unwrap_or_else(|error| console::end(&error))
 }
 
 fn piped(language: &Hosted, sandbox: Option<Sandbox>) -> Result<ExitCode> {
@@ -42,10 +42,10 @@ fn piped(language: &Hosted, sandbox: Option<Sandbox>) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     while let Some(input) = console::read_input(session.needs_more_lines())? {
         match decode("this input", Ok(input)).and_then(|text| session.run(SOURCE_NAME, &text)) {
-            Err(error) if error.kind == ErrorKind::Interrupt => return Err(error),
+            Err(error) if matches!(error.kind, ErrorKind::Interrupt | ErrorKind::Exit) => return Err(error),
             Err(error) => {
                 interrupt.clear();
-                status = console::fail(&error.report());
+                status = console::end(&error);
             }
             Ok(()) => {}
         }
@@ -79,7 +79,10 @@ fn typed(language: &'static Hosted, sandbox: Option<Sandbox>) -> Result<ExitCode
                     println!();
                 }
                 console.end_line()?;
-                outcome.unwrap_or_else(|error| _ = console::fail(&error.report()));
+                match outcome {
+                    Err(error) if error.kind == ErrorKind::Exit => return Err(error),
+                    outcome => outcome.unwrap_or_else(|error| _ = console::end(&error)),
+                }
             }
             Signal::CtrlD => return Ok(ExitCode::SUCCESS),
             _ => {}

@@ -103,13 +103,12 @@ fn follow(before: &mut String, action: &ReedlineEvent) {
 
 #[cfg(test)]
 mod tests {
-    use burin_glyphs::MANIFEST;
     use burin_keyboards::Settings;
 
     use super::*;
 
     fn text_after(events: impl IntoIterator<Item = Event>) -> String {
-        let (mut keys, watcher) = new(InputMethod::new(MANIFEST.languages[0], &Settings::default()));
+        let (mut keys, watcher) = new(InputMethod::new(burin_languages::ALL[0].records, &Settings::default()));
         events.into_iter().for_each(|event| _ = keys.parse_event(event.try_into().unwrap()));
         watcher.before().clone()
     }

@@ -68,9 +68,9 @@ impl Editors {
 fn group(category: Category) -> u8 {
     match category {
         Category::Syntax | Category::Comment | Category::Bracket | Category::Argument | Category::Literal => 0,
-        Category::Function | Category::System => 1,
-        Category::MonadicOperator => 2,
-        Category::DyadicOperator => 3,
+        Category::Function | Category::System | Category::Library | Category::Operator => 1,
+        Category::MonadicOperator | Category::Keyword => 2,
+        Category::DyadicOperator | Category::Type => 3,
         Category::Mark => 4,
     }
 }

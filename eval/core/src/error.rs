@@ -34,6 +34,14 @@ pub struct Failure {
     pub hint: Option<String>,
     /// Where it happened, then each enclosing call.
     pub sites: Vec<Site>,
+    /// The name of the function that each site is in, where the language gives them names.
+    pub routines: Vec<Arc<str>>,
+    /// What the report calls it, if its kind isn't the way to say that.
+    pub title: Option<String>,
+    /// The exit status of a program that it ends.
+    pub status: u8,
+    /// The other mistakes that were found with it, in a program that was checked before it ran.
+    pub others: Vec<Error>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +57,9 @@ pub enum ErrorKind {
     Unsupported,
     Interrupt,
     Timeout,
-    /// A kind of the program's own, in capitals.
+    /// The program ended itself, which needs no report.
+    Exit,
+    /// A kind of the language's or the program's own.
     Other(Box<str>),
 }
 
@@ -79,7 +89,22 @@ pub fn decode(name: &str, read: std::io::Result<Vec<u8>>) -> Result<String> {
 impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Failure { kind, message, hint: None, sites: Vec::new() }))
+        let (hint, sites, routines, title, others) = Default::default();
+        Self(Box::new(Failure { kind, message, hint, sites, routines, title, status: 1, others }))
+    }
+
+    pub fn exit(status: u8) -> Self {
+        let mut error = error!(Exit, "the program ended with status {status}");
+        (error.title, error.status) = (Some("exit".into()), status);
+        error
+    }
+
+    /// An error that belongs to no part of a text belongs to all of it.
+    pub fn placed(mut self, name: &str, text: &str) -> Self {
+        if self.sites.is_empty() {
+            self.sites.push(Site::whole(name, text));
+        }
+        self
     }
 
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
@@ -104,6 +129,9 @@ impl DerefMut for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(title) = &self.title {
+            return write!(f, "{title}: {}", self.message);
+        }
         let suffix = if self.kind.is_cancellation() { "" } else { " ERROR" };
         write!(f, "{}{suffix}: {}", self.kind.name(), self.message)
     }
@@ -135,6 +163,7 @@ impl ErrorKind {
             Self::Unsupported => "UNSUPPORTED",
             Self::Interrupt => "INTERRUPT",
             Self::Timeout => "TIMEOUT",
+            Self::Exit => "EXIT",
             Self::Other(name) => name,
         }
     }

@@ -64,6 +64,11 @@ impl Output {
     pub fn text(kind: OutputKind, text: String) -> Self {
         Self { kind, text, rich: Vec::new() }
     }
+
+    /// A page to display.
+    pub fn markdown(page: String) -> Self {
+        Self { kind: OutputKind::Display, text: page.trim_end().into(), rich: vec![("text/markdown".into(), page)] }
+    }
 }
 
 /// A host that keeps what is written. Clones share it, so one can go to a session and the other read it back.

@@ -14,17 +14,25 @@ impl Error {
     /// The whole report, with no line ending after it.
     pub fn report(&self) -> String {
         let mut lines = vec![self.to_string()];
-        lines.extend(self.sites.first().map(|site| format!(" --> {}\n{}", place(site), excerpt(site))));
+        lines.extend(self.sites.first().map(|site| format!(" --> {}\n{}", self.place(site), excerpt(site))));
         lines.extend(self.hint.iter().map(|hint| format!(" hint: {hint}")));
         let (inner, hidden, outer) = self.calls();
         let block = |repeats: &&[Site]| {
             let times = if repeats.len() > 1 { format!(" ({} times)", repeats.len()) } else { String::new() };
-            format!(" called from {}{times}\n{}", place(&repeats[0]), excerpt(&repeats[0]))
+            format!(" called from {}{times}\n{}", self.place(&repeats[0]), excerpt(&repeats[0]))
         };
         lines.extend(inner.iter().map(block));
         lines.extend((hidden > 0).then(|| format!(" … {hidden} more calls")));
         lines.extend(outer.iter().map(block));
+        lines.extend(self.others.iter().map(|other| format!("\n{}", other.report())));
         lines.join("\n")
+    }
+
+    fn place(&self, site: &Site) -> String {
+        let (line, column) = site.line_and_column();
+        let routine = self.sites.iter().zip(&self.routines).find(|(it, name)| *it == site && !name.is_empty());
+        let routine = routine.map(|(_, name)| format!(", in {name}")).unwrap_or_default();
+        format!("{}:{line}:{column}{routine}", site.source.name)
     }
 
     /// The innermost calls, how many are left out, and the outermost. A recursion's repeats of one call stay together.
@@ -37,11 +45,6 @@ impl Error {
         let hidden = inner.drain(CALLS_AT_EACH_END..).map(<[Site]>::len).sum();
         (inner, hidden, outer)
     }
-}
-
-fn place(site: &Site) -> String {
-    let (line, column) = site.line_and_column();
-    format!("{}:{line}:{column}", site.source.name)
 }
 
 /// The line on which a site starts, and carets under the part of the site that is on it.

@@ -1,7 +1,7 @@
 //! A language's running state, as the command line, the worker and the notebook drive it.
 
 use crate::trace::{Recorder, Trace};
-use crate::{CellRun, Host, Interrupt, Result, State, error};
+use crate::{CellRun, Error, Host, Interrupt, Result, State, error};
 
 /// The stack of the thread that runs a session. The limits on depth are chosen to fit in it.
 pub const STACK_SIZE: usize = 256 << 20;
@@ -22,7 +22,8 @@ impl Setup {
 
 /// Names and settings that last from one input to the next.
 pub trait Session {
-    /// Runs a program or a command, displaying its results. `name` is what reports call the text.
+    /// Runs a program or a command, displaying its results. `name` is what reports call the text: a
+    /// file's path, `<stdin>` for a program from there, or other words in angle brackets for code that was typed.
     fn run(&mut self, name: &str, text: &str) -> Result<()>;
 
     /// Does what a worker's client asked, and gives the resulting value as JSON text. An error with no site is a
@@ -49,6 +50,17 @@ pub trait Session {
 
     /// Runs a cell as it would run in its file, just after [`Self::restore`]. Its sites have the name `CELL_NAME`.
     fn run_cell(&mut self, text: &str) -> CellRun;
+}
+
+/// The name of the command that an input is, such as `]help`, and the text after it.
+pub fn command(text: &str) -> Option<(&str, &str)> {
+    let rest = text.trim().strip_prefix(']').filter(|rest| rest.starts_with(char::is_alphabetic))?;
+    Some(rest.split_once(char::is_whitespace).map_or((rest, ""), |(name, argument)| (name, argument.trim_start())))
+}
+
+/// What `]help` says of a topic that it doesn't know.
+pub fn no_help(topic: &str) -> Error {
+    error!(Value, "there is no help on {topic}").with_hint("]help alone lists the topics")
 }
 
 /// The part of a worker's request that a session carries out.

@@ -13,6 +13,7 @@ mod ir;
 mod looping;
 mod machine;
 mod procedure;
+mod route;
 mod slots;
 mod tables;
 #[cfg(test)]
@@ -24,4 +25,5 @@ pub use ir::{Binary, Function, Test, Type, Unary, Value};
 pub use looping::Loop;
 pub use machine::{Program, Runtime, Words};
 pub use procedure::{Block, Conversion, Math, Overflowing, Procedure, Variable, Whole};
+pub use route::Route;
 pub use slots::{Boxed, MAX_AXES, Slots, Storage, Stored, Table};

@@ -35,12 +35,12 @@ pub fn instructions(glyph: char, keyboard: &Settings) -> Option<String> {
 /// The part that a record plays.
 pub fn role(category: Category) -> Role {
     match category {
-        Category::Function | Category::System => Role::Function,
-        Category::MonadicOperator | Category::Mark => Role::MonadicOperator,
-        Category::DyadicOperator => Role::DyadicOperator,
+        Category::Function | Category::System | Category::Library => Role::Function,
+        Category::MonadicOperator | Category::Operator | Category::Mark => Role::MonadicOperator,
+        Category::DyadicOperator | Category::Type => Role::DyadicOperator,
         Category::Argument => Role::Argument,
         Category::Literal => Role::Number,
         Category::Comment => Role::Comment,
-        Category::Bracket | Category::Syntax => Role::Keyword,
+        Category::Bracket | Category::Syntax | Category::Keyword => Role::Keyword,
     }
 }

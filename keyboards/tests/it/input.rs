@@ -58,13 +58,30 @@ fn an_unambiguous_start_is_enough() {
 #[test]
 fn every_name_and_key_sequence_types_its_glyph() {
     for character in MANIFEST.characters {
-        check(&format!("`{}\t", typed(character.name)), &character.glyph.to_string());
+        let glyph = character.glyph.to_string();
+        let owners: Vec<_> = MANIFEST.languages.iter().filter(|it| it.by_spelling(&glyph).is_some()).collect();
+        assert!(!owners.is_empty(), "no language has {glyph}");
+        for language in owners {
+            let typed = InputMethod::new(language, &Settings::default())
+                .press(&format!("`{}", typed(character.name)), Key::Tab);
+            assert_eq!(typed.map(|it| it.insert).as_ref(), Some(&glyph), "{} in {}", character.name, language.title);
+        }
         if !character.keys.is_empty() {
             check(&format!("⌥{}", character.keys), &character.glyph.to_string());
         }
     }
     for meaning in bpl::LANGUAGE.meanings.iter().filter(|it| it.glyph().is_some()) {
         meaning.roles().iter().for_each(|role| check(&format!("`{}\t", typed(role)), meaning.spelling));
+    }
+}
+
+#[test]
+fn an_escaped_quote_does_not_end_a_string() {
+    let method = InputMethod::new(&burin_glyphs::bee::LANGUAGE, &Settings::default());
+    for (before, is_code) in
+        [(r#""\"" `in"#, true), (r#""\" `in"#, false), (r"'\'' `in", true), ("# \"\n`in", true), ("# `in", false)]
+    {
+        assert_eq!(method.completions(before).is_some(), is_code, "{before}");
     }
 }
 

@@ -30,6 +30,12 @@ pub struct Id {
     pub repeat: u32,
 }
 
+impl Id {
+    pub fn is_named(&self) -> bool {
+        !self.name.starts_with(|it: char| it.is_ascii_digit())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program {
     /// In the order that they are initialised, so the main one is last.

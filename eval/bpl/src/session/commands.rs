@@ -4,21 +4,15 @@ use std::sync::Arc;
 
 use burin_array::Value;
 use burin_eval_core::trace::{FOR_READING, Recorder};
-use burin_eval_core::{Capture, Output, OutputKind, Result, Setup, Source, bail, error};
+use burin_eval_core::{Capture, Output, OutputKind, Result, Setup, Source, bail, command, error};
 use burin_primitives::display;
 
 use super::{Running, help};
 use crate::Returned;
 
-/// The name of a command, and the text after it.
-pub fn split(text: &str) -> Option<(&str, &str)> {
-    let rest = text.trim().strip_prefix(']').filter(|rest| rest.starts_with(char::is_alphabetic))?;
-    Some(rest.split_once(char::is_whitespace).map_or((rest, ""), |(name, argument)| (name, argument.trim_start())))
-}
-
 /// The part of an input that is code. A topic of help isn't, and may be a lone bracket.
 pub fn code(text: &str) -> &str {
-    match split(text) {
+    match command(text) {
         Some((name, _)) if name.eq_ignore_ascii_case("help") => "",
         Some((_, argument)) => argument,
         None => text,

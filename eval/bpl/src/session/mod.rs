@@ -57,13 +57,13 @@ impl Session for Running {
             _ => return Ok("null".into()),
         };
         let encoded = outcome.and_then(|value| encode::value(&self.interpreter.cx, value.as_ref()));
-        encoded.map_err(|error| placed(error, name, text))
+        encoded.map_err(|error| error.placed(name, text))
     }
 
     fn trace(&mut self, name: &str, text: &str, recorder: Recorder) -> (Trace, Result<()>) {
         reserve::replenish(&self.interpreter.cx.interrupt);
         let (trace, outcome) = self.interpreter.traced(recorder, |this| this.run(name, text, false));
-        (trace, outcome.map(drop).map_err(|error| self.explained(placed(error, name, text))))
+        (trace, outcome.map(drop).map_err(|error| self.explained(error.placed(name, text))))
     }
 
     fn seal(&mut self) {
@@ -114,12 +114,12 @@ impl Running {
     ) -> Result<Option<Value>> {
         reserve::replenish(&self.interpreter.cx.interrupt);
         system::prefs::follow_terminal(&mut self.interpreter);
-        let outcome = match commands::split(text) {
+        let outcome = match burin_eval_core::command(text) {
             Some((command, argument)) => self.command(command, argument),
             None => program(self),
         };
         let reported = system::inspect::report_fusion(&mut self.interpreter);
-        outcome.and_then(|value| reported.map(|()| value)).map_err(|error| self.explained(placed(error, name, text)))
+        outcome.and_then(|value| reported.map(|()| value)).map_err(|error| self.explained(error.placed(name, text)))
     }
 
     /// Adds the advice that `burin check` would give on the code that failed.
@@ -147,12 +147,4 @@ impl Running {
         }
         Ok(value)
     }
-}
-
-/// An error that belongs to no part of a text belongs to all of it.
-fn placed(mut error: Error, name: &str, text: &str) -> Error {
-    if error.sites.is_empty() {
-        error.sites.push(Site::whole(name, text));
-    }
-    error
 }

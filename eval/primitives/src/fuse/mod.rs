@@ -13,17 +13,9 @@ mod views;
 use burin_array::{Context, Kind, Value};
 use burin_eval_core::Error;
 
+pub use burin_jit::Route;
 use compile::Compiler;
 pub use lazy::{Caller, Lazy, Pervasive};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Route {
-    /// Fuse large arrays, and compile what repays it.
-    Auto,
-    Never,
-    /// Fuse and compile whatever can be, at any size.
-    Always,
-}
 
 /// What became of one chain.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,11 +54,7 @@ const WORTH_FUSING: usize = 8192;
 /// The route is the one that `BURIN_JIT` names.
 impl Default for Fuser {
     fn default() -> Self {
-        Self::new(match std::env::var("BURIN_JIT").as_deref() {
-            Ok("never") => Route::Never,
-            Ok("always") => Route::Always,
-            _ => Route::Auto,
-        })
+        Self::new(Route::from_environment())
     }
 }
 
