@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
+use burin_keyboards::Settings;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -80,7 +81,7 @@ impl Marker {
                 let end = actual[at + 1..].find('\n').map_or(actual.len(), |length| at + 1 + length);
                 actual.replace_range(at..end, "");
             }
-            mistake.lints = lints;
+            mistake.lints = unfinished_glyph(answer).into_iter().chain(lints).collect();
         }
         Ok(verdict)
     }
@@ -236,6 +237,14 @@ impl Marker {
         let data = self.lesson.data_cells().map(String::from).collect();
         Ok(Process::new(&self.program, Start { language: language.records.name.into(), path, data }))
     }
+}
+
+/// A glyph's name that runs into the next word stays as it was typed, which is every beginner's first mistake.
+fn unfinished_glyph(answer: &str) -> Option<String> {
+    let prefix = Settings::load().unwrap_or_default().prefix;
+    let (_, rest) = answer.split_once(prefix)?;
+    let name: String = rest.chars().take_while(char::is_ascii_alphabetic).collect();
+    (!name.is_empty()).then(|| format!("{prefix}{name} hasn't become a glyph: press Tab at the end of a glyph's name"))
 }
 
 fn attempt(

@@ -121,8 +121,10 @@ impl Runner {
 
     /// How a name displays, after it is bound to a value if there is one.
     fn display(&mut self, name: String, value: Option<serde_json::Value>) -> Option<String> {
-        let bindings = value.map(|value| (name.clone(), value)).into_iter().collect();
-        self.session.answer(&Job { bindings, task: None, echo: false }).ok()?;
+        if let Some(value) = value {
+            let bindings = [(name.clone(), value)].into_iter().collect();
+            self.session.answer(&Job { bindings, task: None, echo: false }).ok()?;
+        }
         self.session.run("<input>", &name).ok()?;
         self.capture.take().pop().map(|output| output.text)
     }

@@ -110,9 +110,12 @@ fn hints_come_one_at_a_time_and_then_the_solution() {
 
 #[test]
 fn a_learner_can_try_code_and_survive_it() {
-    let input = "]try 10×v\n]help ⍴\n]nonsense\n{∇⍵}0\n(1\n2)\n1.5×+/v\n]quit\nmean←+/÷≢\n";
+    let input = "]try 10×v\n]help ⍴\n]nonsense\n2`timesv\n{∇⍵}0\n(1\n2)\n1.5×+/v\n]quit\nmean←+/÷≢\n";
     let shown = Class::new().succeed(&["learn", "lesson.bpl"], input);
-    assert_in_order(&shown, &["\n30 50\n", "Reshape", "]skip", "TIMEOUT", "Right, on all 11 inputs", "solved 1 of"]);
+    assert_in_order(
+        &shown,
+        &["\n30 50\n", "Reshape", "]skip", "press Tab", "TIMEOUT", "Right, on all 11 inputs", "solved 1 of"],
+    );
 }
 
 #[test]
@@ -182,8 +185,7 @@ fn a_faulty_lesson_is_reported_to_its_teacher() {
 #[test]
 fn a_bad_answer_loses_only_its_own_mark() {
     let bad = [
-        ("{∞::∇⍵ ⋄ ∇⍵}0", "ERROR"),
-        ("{∇⍵}0", "TIMEOUT"),
+        ("{\"timeout\"::∇⍵ ⋄ {∇⍵}0}0", "TIMEOUT"),
         ("{⎕←1e5⍴'x' ⋄ ∇⍵}0", "of output"),
         ("+/⍳2e9", "of memory"),
         ("{1+∇⍵}0", "LIMIT ERROR"),

@@ -18,7 +18,7 @@ const PROMPT: &str = "  ››› ";
 const INDENT: &str = "      ";
 
 const COMMANDS: &str = "\
-Type an answer and press Enter. A wrong one costs nothing.
+Type an answer and press Enter. A wrong one costs nothing, and the Up key brings it back.
 
 | Command | What it does |
 |---|---|
@@ -124,8 +124,13 @@ impl Sitting {
         say(&format!("{title}{solved}   {}", page.paint("]hint  ]try CODE  ]skip  ]help  ]quit", Stylize::dim)))?;
         let mut draft = if record.answer.is_empty() { lesson.exercises[at].start.clone() } else { record.answer };
         loop {
-            let Some(line) = self.keyboard.read(&std::mem::take(&mut draft))? else { return Ok(Move::Out) };
-            let line = line.trim();
+            let Some(typed) = self.keyboard.read(&draft)? else { return Ok(Move::Out) };
+            // A command may be typed straight after the draft, which then comes back.
+            let command = typed.strip_prefix(&draft).map(str::trim).filter(|rest| is_command(rest));
+            let line = command.unwrap_or(typed.trim());
+            if command.is_none() {
+                draft.clear();
+            }
             let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
             // Someone who is lost types a word without its bracket.
             match (&*word.trim_start_matches(']').to_lowercase(), rest) {
@@ -135,9 +140,9 @@ impl Sitting {
                 ("back", "") => return say("").map(|()| Move::Back),
                 ("hint", "") => self.help(at)?,
                 ("help" | "try" | "?", "") => paragraph(&page.prose(COMMANDS))?,
-                ("try", code) if word.starts_with(']') => self.try_out(place, code)?,
-                (_, "") if word.starts_with(']') => paragraph(&page.prose(COMMANDS))?,
-                _ if word.starts_with(']') => self.try_out(place, line)?,
+                ("try", code) if is_command(word) => self.try_out(place, code)?,
+                (_, "") if is_command(word) => paragraph(&page.prose(COMMANDS))?,
+                _ if is_command(word) => self.try_out(place, line)?,
                 _ if self.answer(at, line)? => return self.keyboard.pause(),
                 _ => {}
             }
@@ -201,6 +206,10 @@ impl Sitting {
         };
         say(&Page::new().prose(&format!("You have solved {solved} of this lesson's {count} exercises.{next}")))
     }
+}
+
+fn is_command(text: &str) -> bool {
+    text.strip_prefix(']').is_some_and(|name| name.starts_with(char::is_alphabetic))
 }
 
 fn paragraph(text: &str) -> Result<()> {

@@ -108,8 +108,8 @@ seconds←4
 3⌊8
 
 ⍝ %% md
-⍝ Python's `max(3, 8)` is `3⌈8`. A function goes *between* its two arguments, as `+` does. `⌈` is `` `max ``,
-⍝ and its hook is at the top. `⌊` is `` `min ``, and its hook is at the bottom.
+⍝ Python's `max(3, 8)` is `3⌈8`. A function goes *between* its two arguments, as `+` does. `⌈` is
+⍝ `` `maximum ``, and its hook is at the top. `⌊` is `` `minimum ``, and its hook is at the bottom.
 ⍝
 ⍝ **Your turn.** No mark can be more than 100. Give the `score`, or 100 if the score is more than that.
 
@@ -122,7 +122,7 @@ score←104
 ⍝ input: score←250
 ⍝ random: score←¿25×SIZE
 ⍝ hint: Which do you want of the two numbers, the larger or the smaller?
-⍝ hint: Put `` `min `` between `100` and the name.
+⍝ hint: Put `` `minimum `` between `100` and the name.
 ⍝ wrong: 100⌈score
 
 ⍝ %% md
@@ -187,8 +187,8 @@ side←√area
 ⍝ |---|---|---|---|
 ⍝ | `×` | `` `times `` | | Multiply |
 ⍝ | `÷` | `` `divide `` | | Divide |
-⍝ | `⌈` | `` `max `` | Round up | The larger |
-⍝ | `⌊` | `` `min `` | Round down | The smaller |
+⍝ | `⌈` | `` `maximum `` | Round up | The larger |
+⍝ | `⌊` | `` `minimum `` | Round down | The smaller |
 ⍝ | `√` | `` `sqrt `` | Square root | |
 ⍝
 ⍝ `¯` (`` `overbar ``) starts a negative number, and `←` (`` `leftarrow ``) names a value. When names begin to

@@ -46,7 +46,7 @@ second←5.5 5.9 4.8
 first⌈second
 ⍝ random: first←¿SIZE⍴9 ⋄ second←¿SIZE⍴9
 ⍝ hint: How would you find the larger of two single numbers?
-⍝ hint: `⌈`, which is `` `max ``, pairs items just as `+` does.
+⍝ hint: `⌈`, which is `` `maximum ``, pairs items just as `+` does.
 ⍝ wrong: first⌊second
 
 ⍝ %% md
