@@ -36,6 +36,7 @@ pub enum Command {
     Show(CellId),
 
     Run(Then),
+    StepThrough,
     RunAll,
     RunStale,
     Stop,
@@ -170,6 +171,7 @@ static TABLE: &[Entry] = {
         entry(Menu::Run, 0, "Run cell and go on", Run(Then::Advance), &[Anywhere(SHIFT, Key::Enter)]),
         entry(Menu::Run, 0, "Run cell", Run(Then::Stay), &[Anywhere(CTRL, Key::Enter)]),
         entry(Menu::Run, 0, "Run cell and add one below", Run(Then::Add), &[Anywhere(Modifiers::ALT, Key::Enter)]),
+        entry(Menu::Run, 0, "Step through cell", StepThrough, &[Anywhere(NONE, Key::F10)]),
         entry(Menu::Run, 1, "Run all cells", RunAll, &[Anywhere(CTRL_SHIFT, Key::Enter)]),
         entry(Menu::Run, 1, "Run stale cells", RunStale, &[]),
         entry(Menu::Run, 1, "Rerun stale cells automatically", Reruns, &[]),

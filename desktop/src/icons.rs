@@ -9,6 +9,7 @@ use crate::theme::{self, ROUNDING};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Icon {
     Run,
+    Step,
     RunAll,
     Stop,
     Restart,
@@ -84,6 +85,7 @@ impl Icon {
         };
         match self {
             Self::Run => solid(points(&[4.5, 2.5, 13.5, 8.0, 4.5, 13.5])),
+            Self::Step => line(&[2.0, 3.5, 6.0, 3.5, 6.0, 8.0, 10.0, 8.0, 10.0, 12.5, 14.0, 12.5]),
             Self::RunAll => [1.5, 8.0].into_iter().for_each(|x| solid(points(&[x, 3.0, x + 7.0, 8.0, x, 13.0]))),
             Self::Stop => _ = painter.rect_filled(Rect::from_min_max(at(3.0, 3.0), at(13.0, 13.0)), 2, colour),
             Self::Restart => {

@@ -20,6 +20,7 @@ mod output;
 mod palette;
 mod preferences;
 mod recovery;
+mod steps;
 pub mod theme;
 
 pub use app::{App, Places};

@@ -84,6 +84,11 @@ pub fn main_button<'a>(ui: &Ui, label: &str) -> Button<'a> {
     Button::new(RichText::new(label).color(colours(ui).page)).fill(colours(ui).accent).min_size(vec2(72.0, 0.0))
 }
 
+/// A wash over text that is being pointed out. Two layers of it are brighter than one.
+pub fn spotlight(ui: &Ui) -> Color32 {
+    rgb(0xffc400).gamma_multiply(if ui.visuals().dark_mode { 0.16 } else { 0.3 })
+}
+
 fn set_sizes(style: &mut Style) {
     style.text_styles = [
         (TextStyle::Small, FontId::proportional(12.0)),

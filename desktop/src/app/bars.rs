@@ -71,6 +71,7 @@ impl App {
         ui.add(Separator::default().spacing(14.0).shrink(3.0));
         tool(ui, Some(Icon::Add), "Cell", Command::Cell(CellCommand::Write(Kind::Code, None)));
         tool(ui, Some(Icon::Run), "Run", Command::Run(Then::Advance));
+        tool(ui, Some(Icon::Step), "Step", Command::StepThrough);
         tool(ui, Some(Icon::RunAll), "Run all", Command::RunAll);
         ui.add_enabled_ui(self.book.notebook.progress().is_some(), |ui| {
             tool(ui, Some(Icon::Stop), "Stop", Command::Stop)

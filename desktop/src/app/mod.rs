@@ -4,6 +4,7 @@ mod bars;
 mod files;
 mod messages;
 mod perform;
+mod teaching;
 
 use std::path::{Path, PathBuf};
 
@@ -21,6 +22,7 @@ use crate::keyboard::Keyboard;
 use crate::list::List;
 use crate::palette::Palette;
 use crate::preferences::{Preferences, Side};
+use crate::steps::Stepper;
 use crate::{names, theme};
 
 pub struct App {
@@ -30,6 +32,7 @@ pub struct App {
     book: Book,
     list: List,
     help: Help,
+    stepper: Option<Stepper>,
     keyboard: Keyboard,
     /// The cell that was last cut or copied.
     clipboard: Option<Cell>,
@@ -89,6 +92,7 @@ impl App {
             preferences,
             list: List::default(),
             help: Help::new(hosted),
+            stepper: None,
             keyboard: Keyboard::default(),
             clipboard: None,
             dialog: None,
@@ -122,7 +126,9 @@ impl App {
         if self.book.editors.is_finding() {
             Panel::top("find").frame(bar).show(ui, |ui| self.book.editors.find_bar(ui));
         }
-        if self.preferences.tree_strip {
+        if self.stepper.is_some() {
+            self.steps_panel(ui, bar);
+        } else if self.preferences.tree_strip {
             Panel::bottom("tree").frame(bar).show(ui, |ui| self.book.editors.strip(ui));
         }
         CentralPanel::no_frame().frame(Frame::new().fill(colours.page)).show(ui, |ui| {

@@ -37,6 +37,7 @@ impl App {
             Command::Show(cell) => self.book.arrive_at(cell, self.book.editors.focused().is_some()),
 
             Command::Run(then) => self.book.run(then),
+            Command::StepThrough => self.step_through(),
             Command::RunAll => notebook.run_all(),
             Command::RunStale => notebook.run_stale(),
             Command::Stop => notebook.stop(),

@@ -150,7 +150,7 @@ impl Editors {
         if let Some(action) = Action::ALL.into_iter().find(is_pressed) {
             self.perform(action);
             if matches!(action, Action::Find | Action::Replace) {
-                self.give_up_focus(cell);
+                self.blur();
             }
             return true;
         }
@@ -160,7 +160,7 @@ impl Editors {
         let (text, caret) = (self.text(cell), self.cells[&cell].buffer.characters().primary);
         let by_word = modifiers.ctrl || modifiers.alt;
         match key {
-            Key::Escape => self.give_up_focus(cell),
+            Key::Escape => self.blur(),
             Key::Enter if modifiers.is_none() => {
                 self.press(cell, Typed::Enter);
                 self.edit(cell, Stroke::Alone, Buffer::break_line);
@@ -187,11 +187,6 @@ impl Editors {
         self.press(cell, Typed::Other);
         (self.menu, self.notice) = (None, None);
         true
-    }
-
-    fn give_up_focus(&mut self, cell: CellId) {
-        self.takes_focus = false;
-        self.ctx.memory_mut(|memory| memory.surrender_focus(widget(cell)));
     }
 
     fn delete_to(&mut self, cell: CellId, other: CCursor) {

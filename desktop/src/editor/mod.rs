@@ -38,6 +38,7 @@ use self::analysis::{Analysis, Answer, CellEdits, Place, Question, Statement};
 use self::buffer::Buffer;
 pub use self::colours::colour;
 pub use self::field::Field;
+pub use self::view::with_code;
 
 /// What the host must do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,8 +56,8 @@ pub enum Event {
 pub struct Editors {
     /// Whether each glyph has its name beneath it.
     pub shows_names: bool,
-    /// A part of a cell to light up, such as the one being stepped through.
-    pub spotlight: Option<(CellId, Range<usize>)>,
+    /// Parts of cells to light up, such as the call being stepped through. Where two overlap, it is brighter.
+    pub spotlight: Vec<(CellId, Range<usize>)>,
     ctx: Context,
     hosted: &'static Hosted,
     keyboard: Settings,
@@ -116,7 +117,7 @@ impl Editors {
         let (keyboard, notice) = Settings::load().map_or_else(|why| (Settings::default(), Some(why)), |it| (it, None));
         Self {
             shows_names: false,
-            spotlight: None,
+            spotlight: Vec::new(),
             ctx: ctx.clone(),
             hosted,
             input: InputMethod::new(hosted.records, &keyboard),
@@ -184,6 +185,14 @@ impl Editors {
     pub fn refocus(&mut self, cell: CellId) {
         self.focus(cell);
         self.follows_caret = false;
+    }
+
+    /// Takes the keyboard from whichever cell has it.
+    pub fn blur(&mut self) {
+        if let Some(cell) = self.current {
+            self.takes_focus = false;
+            self.ctx.memory_mut(|memory| memory.surrender_focus(widget(cell)));
+        }
     }
 
     /// The cell that has the keyboard.

@@ -31,11 +31,11 @@ impl Editors {
             statement.runs.iter().for_each(|run| shade(run.clone(), colours.weak.gamma_multiply(0.16)));
             self.pointed.iter().for_each(|part| shade(part.clone(), colours.selection));
         }
-        if let Some((_, part)) = self.spotlight.as_ref().filter(|it| it.0 == cell) {
-            shade(part.clone(), colours.warning.gamma_multiply(0.3));
+        for (_, part) in self.spotlight.iter().filter(|it| it.0 == cell) {
+            shade(part.clone(), theme::spotlight(ui));
         }
         for found in self.finder.iter().flat_map(|it| it.matches_in(cell)) {
-            shade(found, colours.warning.gamma_multiply(0.3));
+            shade(found, theme::spotlight(ui));
         }
         error.iter().for_each(|range| shade(range.clone(), colours.error.gamma_multiply(0.22)));
         if self.current == Some(cell) && !buffer.selection().is_empty() {

@@ -3,7 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use burin_eval_core::{CellRun, Entry, Grid, Host, Interrupt, OutputKind, Result, Session, Setup, State, error};
+use burin_eval_core::trace::Recorder;
+use burin_eval_core::{
+    CELL_NAME, CellRun, Entry, Grid, Host, Interrupt, OutputKind, Reads, Result, Session, Setup, State, error,
+};
 use rustc_hash::FxHashMap;
 
 use crate::export;
@@ -17,6 +20,9 @@ const MAX_VALUES: usize = 1000;
 
 /// How many rows of a table an exported page holds.
 const EXPORTED_ROWS: usize = 1000;
+
+/// A longer trace is sampled.
+const MAX_STEPS: usize = 5000;
 
 /// Make it, and use it, on a thread with a stack of `STACK_SIZE`.
 pub struct Engine {
@@ -65,6 +71,7 @@ impl Engine {
 
     pub fn handle(&mut self, request: Request) {
         let event = match request {
+            Request::Run(run) if run.traces => Event::Finished(self.trace(&run)),
             Request::Run(run) => Event::Finished(self.run(&run)),
             Request::Ask(question) => {
                 let answer = self.answer(&question).map_err(|error| error.message.clone());
@@ -101,6 +108,14 @@ impl Engine {
         let writes = writes.into_iter().map(keep).collect();
         let used_outside = used_outside || shared.usage.has_read;
         Finished { failure: outcome.err().map(Into::into), reads, writes, used_outside }
+    }
+
+    fn trace(&mut self, run: &Run) -> Finished {
+        self.restore(run);
+        let (trace, outcome) = self.session.trace(CELL_NAME, &run.text, Recorder::new(MAX_STEPS));
+        (self.shared.borrow().send)(Event::Traced(trace));
+        let failure = outcome.err().map(Into::into);
+        Finished { failure, reads: Reads::Keys(Vec::new()), writes: Vec::new(), used_outside: false }
     }
 
     fn answer(&mut self, question: &Question) -> Result<Answer> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use burin_eval_core::trace::Trace;
 use burin_eval_core::{CELL_NAME, Error, Listing, Reads, Site};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,8 @@ pub struct Run {
     pub state: Vec<Handle>,
     pub seed: u64,
     pub path: Option<PathBuf>,
+    /// Whether to record its steps. What it writes is then dropped.
+    pub traces: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -49,6 +52,8 @@ pub enum Event {
     Output(Output),
     /// The running cell waits for [`Request::Input`].
     Asking,
+    /// The steps of the run that is about to finish.
+    Traced(Trace),
     Finished(Finished),
     Answer(Question, Result<Answer, String>),
 }

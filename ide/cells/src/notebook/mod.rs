@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use burin_eval_core::trace::Trace;
 use burin_eval_core::{Listing, Reads};
 use queue::{Active, Visit};
 use record::{Record, Visible};
@@ -41,6 +42,15 @@ pub struct Notebook {
     wants_restart: bool,
     requests: Vec<Request>,
     answers: questions::Answers,
+    traced: Option<Traced>,
+}
+
+/// What came of [`Notebook::trace`].
+pub struct Traced {
+    pub cell: CellId,
+    /// It is good up to any failure.
+    pub trace: Trace,
+    pub failure: Option<Failure>,
 }
 
 impl Notebook {
@@ -62,6 +72,7 @@ impl Notebook {
             wants_restart: false,
             requests: Vec::new(),
             answers: FxHashMap::default(),
+            traced: None,
         };
         notebook.set_path(path);
         notebook
@@ -170,6 +181,7 @@ impl Notebook {
             Event::Output(output) => return self.active.iter_mut().for_each(|active| active.add(output.clone())),
             Event::Answer(question, answer) => return self.learn(question, answer),
             Event::Asking => self.active.iter_mut().for_each(|active| active.is_asking = true),
+            Event::Traced(trace) => return self.active.iter_mut().for_each(|active| active.trace = trace.clone()),
             Event::Finished(finished) => self.finish(finished),
         }
         self.advance();
@@ -187,7 +199,7 @@ impl Notebook {
 
     /// The cell's run, if its outputs replace the old ones as they come.
     fn streaming(&self, cell: CellId) -> Option<&Active> {
-        self.active.as_ref().filter(|it| it.visit.cell == cell && (!it.visit.is_automatic || it.is_asking))
+        self.active.as_ref().filter(|it| it.visit.cell == cell && (it.visit.streams() || it.is_asking))
     }
 
     /// What the cells before a position leave.

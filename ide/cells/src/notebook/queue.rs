@@ -6,10 +6,11 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use burin_eval_core::trace::Trace;
 use rustc_hash::FxHashSet;
 
 use super::record::{Record, Versions};
-use super::{Notebook, Status, Why};
+use super::{Notebook, Status, Traced, Why};
 use crate::CellId;
 use crate::protocol::{Finished, Output, Request, Run};
 
@@ -30,12 +31,21 @@ enum When {
     Affected,
     /// The engine has dropped something that it wrote, which a cell below needs.
     Dropped,
+    /// Always, but only to record its steps: its outputs and what it wrote stay as they were.
+    Traced,
+}
+
+impl Visit {
+    pub fn streams(self) -> bool {
+        !self.is_automatic && self.when != When::Traced
+    }
 }
 
 pub struct Active {
     pub visit: Visit,
     pub outputs: Vec<Output>,
     pub is_asking: bool,
+    pub trace: Trace,
     text: Arc<str>,
     since: Instant,
     found: Versions,
@@ -53,9 +63,24 @@ impl Active {
 impl Notebook {
     /// Runs a cell, after the cells above it that are out of date.
     pub fn run(&mut self, cell: CellId) {
+        self.start_after_those_above(cell, When::Always);
+    }
+
+    /// Likewise, but to record the cell's steps, which [`Self::take_trace`] then gives.
+    pub fn trace(&mut self, cell: CellId) {
+        self.traced = None;
+        self.start_after_those_above(cell, When::Traced);
+    }
+
+    /// There is none if a cell above failed, or was stopped.
+    pub fn take_trace(&mut self) -> Option<Traced> {
+        self.traced.take()
+    }
+
+    fn start_after_those_above(&mut self, cell: CellId, when: When) {
         if let Some(at) = self.document.position(cell).filter(|&at| self.document.cells()[at].has_code()) {
             self.queue.extend(self.visits(0..at, When::Outdated, false));
-            self.start(at..at + 1, When::Always);
+            self.start(at..at + 1, when);
         }
     }
 
@@ -122,7 +147,11 @@ impl Notebook {
     }
 
     pub(super) fn finish(&mut self, finished: Finished) {
-        let Some(Active { visit, outputs, text, since, found, .. }) = self.active.take() else { return };
+        let Some(Active { visit, outputs, text, since, found, trace, .. }) = self.active.take() else { return };
+        if visit.when == When::Traced {
+            self.traced = Some(Traced { cell: visit.cell, trace, failure: finished.failure });
+            return;
+        }
         if finished.failure.is_some() {
             self.queue.clear();
         }
@@ -176,8 +205,17 @@ impl Notebook {
             state,
             seed: self.seed,
             path: self.path.clone(),
+            traces: visit.when == When::Traced,
         }));
-        self.active = Some(Active { visit, outputs: Vec::new(), is_asking: false, text, since: Instant::now(), found });
+        self.active = Some(Active {
+            visit,
+            outputs: Vec::new(),
+            is_asking: false,
+            trace: Trace::default(),
+            text,
+            since: Instant::now(),
+            found,
+        });
     }
 
     fn is_due(&self, at: usize, visit: Visit) -> bool {
@@ -186,7 +224,7 @@ impl Notebook {
         let is_barred = visit.is_automatic && self.used_outside(cell.id);
         cell.has_code()
             && match visit.when {
-                When::Always | When::Dropped => true,
+                When::Always | When::Dropped | When::Traced => true,
                 When::Outdated => !is_barred && change() != Some(None),
                 When::Affected => !is_barred && change() == Some(Some(Why::InputChanged)),
             }
