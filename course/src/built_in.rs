@@ -14,6 +14,10 @@ struct BuiltIn {
 
 static FILES: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
+pub fn has_lessons(language: &Hosted) -> bool {
+    FILES.iter().any(|file| file.language == language.records.name)
+}
+
 /// A language's lessons, in order. There may be none.
 pub fn lessons(language: &'static Hosted) -> Vec<Arc<Lesson>> {
     let files = || FILES.iter().filter(|file| file.language == language.records.name);

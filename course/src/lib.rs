@@ -16,7 +16,7 @@ mod progress;
 mod protocol;
 mod sandbox;
 
-pub use built_in::lessons;
+pub use built_in::{has_lessons, lessons};
 pub use exercise::Exercise;
 pub use grade::Marks;
 pub use lesson::{Lesson, Part};

@@ -41,7 +41,12 @@ pub struct Record {
 impl Progress {
     /// The user's own.
     pub fn load() -> Self {
-        Self::new(dirs::data_local_dir().map(|folder| folder.join("burin").join("progress.json")))
+        dirs::data_local_dir().map_or_else(|| Self::new(None), |folder| Self::in_folder(&folder.join("burin")))
+    }
+
+    /// That which is kept in a folder of Burin's data.
+    pub fn in_folder(folder: &std::path::Path) -> Self {
+        Self::at(folder.join("progress.json"))
     }
 
     pub fn at(path: impl Into<PathBuf>) -> Self {

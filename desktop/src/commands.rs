@@ -49,6 +49,7 @@ pub enum Command {
     SaveContent(Content),
 
     Palette,
+    Learn,
     Panel(Side),
     GlyphBar,
     TreeStrip,
@@ -182,6 +183,7 @@ static TABLE: &[Entry] = {
         entry(Menu::View, 0, "Command palette", Palette, &[
             Anywhere(CTRL_SHIFT, Key::P), Anywhere(CTRL, Key::P), Outside(NONE, Key::P), Outside(NONE, Key::H),
         ]),
+        entry(Menu::View, 0, "Learn: lessons and exercises", Learn, &[]),
         entry(Menu::View, 1, "Names panel", Panel(Side::Names), &[Anywhere(CTRL, Key::B)]),
         entry(Menu::View, 1, "Help panel", Panel(Side::Help), &[]),
         entry(Menu::View, 1, "Glyph bar", GlyphBar, &[]),

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use eframe::egui::{Context, Event, Key, Modifiers, Popup};
 
 use crate::commands::{self, Command, Keys};
+use crate::editor::Action;
 
 #[derive(Default)]
 pub struct Keyboard {
@@ -38,7 +39,9 @@ impl Keyboard {
                     self.is_settling = true;
                     return Some(command);
                 }
-                ends_frame = key == Key::Escape || (key == Key::Enter && (has_dialog || ctx.text_edit_focused()));
+                ends_frame = Action::ALL.iter().any(|it| it.is_pressed(key, modifiers))
+                    || key == Key::Escape
+                    || (key == Key::Enter && (has_dialog || ctx.text_edit_focused()));
             }
             ctx.input_mut(|input| input.events.push(event));
             if ends_frame {

@@ -14,6 +14,7 @@ pub mod fonts;
 pub mod help;
 mod icons;
 mod keyboard;
+mod learn;
 mod list;
 mod names;
 mod output;

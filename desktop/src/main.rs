@@ -31,6 +31,9 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    if env::args_os().nth(1).is_some_and(|it| it == burin_course::FLAG) {
+        return burin_course::serve();
+    }
     let arguments = Arguments::parse();
     match arguments.cell_worker.map_or_else(|| show_window(arguments), work) {
         Ok(()) => ExitCode::SUCCESS,

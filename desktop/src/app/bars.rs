@@ -26,7 +26,7 @@ impl App {
             })
         });
         if self.preferences.glyph_bar {
-            Panel::top("glyphs").frame(frame).show(ui, |ui| self.book.editors.glyph_bar(ui));
+            Panel::top("glyphs").frame(frame).show(ui, |ui| self.editors().glyph_bar(ui));
         }
         Panel::bottom("status").frame(frame.inner_margin(Margin::symmetric(12, 2))).show(ui, |ui| {
             ui.style_mut().override_text_style = Some(TextStyle::Small);
@@ -81,6 +81,7 @@ impl App {
             let other = if ui.visuals().dark_mode { Shade::Light } else { Shade::Dark };
             tool(ui, Some(Icon::Theme), "", Command::Theme(other));
             tool(ui, None, "Help", Command::Panel(Side::Help));
+            tool(ui, None, "Learn", Command::Learn);
             tool(ui, None, "Names", Command::Panel(Side::Names));
             tool(ui, Some(Icon::Search), "Commands", Command::Palette);
         });
@@ -93,6 +94,10 @@ impl App {
         match &self.remark {
             Some(remark) => RichText::new(remark),
             None if !self.exports.is_empty() => RichText::new("Writing CSV…"),
+            None if self.learn.is_some() => {
+                let step = keys(Command::StepThrough);
+                RichText::new(format!("{run} checks an answer or runs an example  ·  {step} steps through it")).weak()
+            }
             None if self.book.editors.focused().is_some() => {
                 RichText::new(format!("{run} runs the cell  ·  Esc selects it, for moving and deleting")).weak()
             }

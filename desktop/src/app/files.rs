@@ -197,6 +197,7 @@ impl App {
         }
         std::mem::replace(&mut self.book, book).abandon();
         (self.list, self.exports, self.stepper) = (List::default(), Vec::new(), None);
+        self.learn = None;
         self.banners.retain(|it| !it.choices.is_empty());
         if self.book.has_edits() {
             self.banners.push(Message::new(Tone::Note, "Edits that were never saved have been recovered.".into()));

@@ -19,6 +19,7 @@ use crate::chooser::Chooser;
 use crate::commands::{self, Command, Destination};
 use crate::help::Help;
 use crate::keyboard::Keyboard;
+use crate::learn::Learn;
 use crate::list::List;
 use crate::palette::Palette;
 use crate::preferences::{Preferences, Side};
@@ -33,6 +34,8 @@ pub struct App {
     list: List,
     help: Help,
     stepper: Option<Stepper>,
+    /// The lessons, while they are in place of the notebook.
+    learn: Option<Learn>,
     keyboard: Keyboard,
     /// The cell that was last cut or copied.
     clipboard: Option<Cell>,
@@ -93,6 +96,7 @@ impl App {
             list: List::default(),
             help: Help::new(hosted),
             stepper: None,
+            learn: None,
             keyboard: Keyboard::default(),
             clipboard: None,
             dialog: None,
@@ -115,33 +119,41 @@ impl App {
     /// Does one frame's work.
     pub fn show(&mut self, ui: &mut Ui) {
         let mut commands = Vec::from_iter(self.keyboard.read(ui.ctx(), self.dialog.is_some()));
-        self.book.editors.shows_names = self.preferences.glyph_names;
-        self.book.editors.sync(self.book.notebook.document());
+        self.editors().shows_names = self.preferences.glyph_names;
+        match &mut self.learn {
+            Some(learn) => learn.page.sync(),
+            None => self.book.editors.sync(self.book.notebook.document()),
+        }
 
         self.bars(ui, &mut commands);
         self.side_panel(ui, &mut commands);
         self.banners(ui, &mut commands);
         let colours = theme::colours(ui);
         let bar = Frame::new().fill(colours.panel).inner_margin(Margin::symmetric(12, 5));
-        if self.book.editors.is_finding() {
-            Panel::top("find").frame(bar).show(ui, |ui| self.book.editors.find_bar(ui));
+        if self.editors().is_finding() {
+            Panel::top("find").frame(bar).show(ui, |ui| self.editors().find_bar(ui));
         }
-        if self.stepper.is_some() {
-            self.steps_panel(ui, bar);
+        if let Some(learn) = self.learn.as_mut().filter(|it| it.page.is_stepping()) {
+            learn.page.steps_panel(ui);
+        } else if self.stepper.is_some() && self.learn.is_none() {
+            self.steps_panel(ui);
         } else if self.preferences.tree_strip {
-            Panel::bottom("tree").frame(bar).show(ui, |ui| self.book.editors.strip(ui));
+            Panel::bottom("tree").frame(bar).show(ui, |ui| self.editors().strip(ui));
         }
         CentralPanel::no_frame().frame(Frame::new().fill(colours.page)).show(ui, |ui| {
-            self.list.show(ui, &mut self.book, &self.preferences.recent, &mut commands);
+            match &mut self.learn {
+                Some(learn) => commands.extend(learn.show(ui).then_some(Command::Learn)),
+                None => self.list.show(ui, &mut self.book, &self.preferences.recent, &mut commands),
+            }
             self.take_drops(ui, &mut commands);
         });
         let has_closed_a_dialog = self.dialog(&mut commands);
 
         // A command sees all that was typed before it.
         if commands.iter().any(|it| !matches!(it, Command::Undo | Command::Redo)) {
-            self.book.editors.finish_typing();
+            self.editors().finish_typing();
         }
-        if let Some(topic) = self.book.take_typing() {
+        if let Some(topic) = self.learn.as_mut().and_then(|it| it.page.take_typing()).or(self.book.take_typing()) {
             self.help.open(&topic);
             self.prefer(|it| it.side = Some(Side::Help));
         }
@@ -181,7 +193,12 @@ impl App {
             ui.take_available_space();
             match side {
                 Side::Names => names::show(ui, &self.book, commands),
-                Side::Help => self.help.show(ui).iter().for_each(|code| self.book.add_code(code)),
+                Side::Help => {
+                    if let Some(code) = self.help.show(ui) {
+                        self.learn = None;
+                        self.book.add_code(&code);
+                    }
+                }
             }
         });
     }

@@ -10,6 +10,7 @@ impl App {
     pub(super) fn perform(&mut self, command: Command) {
         self.remark = None;
         self.ctx.request_repaint();
+        let Some(command) = self.perform_in_lesson(command) else { return };
         let notebook = &mut self.book.notebook;
         match command {
             Command::Go(destination) => self.leave_for(destination),
@@ -53,6 +54,7 @@ impl App {
             Command::SaveContent(content) => self.choose(Purpose::Content(content)),
 
             Command::Palette => self.open_dialog(Dialog::Palette(Palette::default())),
+            Command::Learn => self.toggle_learning(),
             Command::Panel(side) => {
                 let side = (self.preferences.side != Some(side)).then_some(side);
                 self.prefer(|it| it.side = side);
@@ -75,6 +77,7 @@ impl App {
         Some(match command {
             Command::Reruns => self.book.notebook.reruns(),
             Command::Panel(side) => self.preferences.side == Some(*side),
+            Command::Learn => self.learn.is_some(),
             Command::GlyphBar => self.preferences.glyph_bar,
             Command::TreeStrip => self.preferences.tree_strip,
             Command::GlyphNames => self.preferences.glyph_names,

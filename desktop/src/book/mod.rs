@@ -9,7 +9,7 @@ use std::path::Path;
 use burin_cells::{CellId, Document, Kind, Notebook, Worker};
 use burin_languages::Hosted;
 use eframe::egui::Context;
-use history::History;
+pub use history::History;
 use saving::OnDisk;
 pub use saving::real_path;
 

@@ -61,7 +61,11 @@ impl Action {
         KeyboardShortcut::new(modifiers, key)
     }
 
-    pub(super) fn needs_caret(self) -> bool {
+    pub fn is_pressed(self, key: Key, modifiers: Modifiers) -> bool {
+        self.shortcut().logical_key == key && modifiers.matches_logically(self.shortcut().modifiers)
+    }
+
+    fn needs_caret(self) -> bool {
         !matches!(self, Self::Find | Self::Replace | Self::Help)
     }
 }

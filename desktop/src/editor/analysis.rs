@@ -72,21 +72,17 @@ pub struct Analysis {
     answers: Receiver<Answered>,
     code: Code,
     revision: u64,
-    asked: u64,
-    answered: u64,
 }
 
 struct Asked {
-    number: u64,
     revision: u64,
     code: Code,
     question: Question,
 }
 
 struct Answered {
-    number: u64,
     revision: u64,
-    answer: Option<Answer>,
+    answer: Answer,
 }
 
 impl Analysis {
@@ -102,7 +98,7 @@ impl Analysis {
         _ = std::thread::Builder::new().name("analysis".into()).stack_size(STACK_SIZE).spawn(move || {
             Analyst::new(hosted.language, std::path::absolute(&path).unwrap_or(path), keyboard).serve(&asked, reply)
         });
-        Self { questions, answers, code: Code::default(), revision: 0, asked: 0, answered: 0 }
+        Self { questions, answers, code: Code::default(), revision: 0 }
     }
 
     pub fn set_code(&mut self, code: Code) {
@@ -114,19 +110,14 @@ impl Analysis {
     }
 
     pub fn ask(&mut self, question: Question) {
-        let asked = Asked { number: self.asked + 1, revision: self.revision, code: self.code.clone(), question };
-        self.asked += u64::from(self.questions.send(asked).is_ok());
+        _ = self.questions.send(Asked { revision: self.revision, code: self.code.clone(), question });
     }
 
     /// Marks can follow an edit, but any other answer about an older text is dropped.
     pub fn take_answers(&mut self) -> Vec<Answer> {
-        let answered = self.answers.try_iter().inspect(|it| self.answered = it.number);
-        let usable = answered.filter(|it| it.revision == self.revision || matches!(it.answer, Some(Answer::Marks(_))));
-        usable.filter_map(|it| it.answer).collect()
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.answered < self.asked
+        let answered = self.answers.try_iter();
+        let usable = answered.filter(|it| it.revision == self.revision || matches!(it.answer, Answer::Marks(_)));
+        usable.map(|it| it.answer).collect()
     }
 }
 
@@ -161,13 +152,14 @@ impl Analyst {
                 waiting.retain(|it| it.revision == later.revision && discriminant(&it.question) != kind);
                 waiting.push(later);
             }
-            for Asked { number, revision, code, question } in waiting {
+            for Asked { revision, code, question } in waiting {
                 if revision != self.revision {
                     self.read(revision, code);
                 }
                 // A fault in one analysis mustn't end all later ones.
-                let answer = catch_unwind(AssertUnwindSafe(|| self.answer(question))).unwrap_or_default();
-                reply(Answered { number, revision, answer });
+                if let Ok(Some(answer)) = catch_unwind(AssertUnwindSafe(|| self.answer(question))) {
+                    reply(Answered { revision, answer });
+                }
             }
         }
     }

@@ -145,9 +145,7 @@ impl Editors {
     }
 
     fn read_key(&mut self, cell: CellId, key: Key, modifiers: Modifiers) -> bool {
-        let is_pressed =
-            |it: &Action| it.shortcut().logical_key == key && modifiers.matches_logically(it.shortcut().modifiers);
-        if let Some(action) = Action::ALL.into_iter().find(is_pressed) {
+        if let Some(action) = Action::ALL.into_iter().find(|it| it.is_pressed(key, modifiers)) {
             self.perform(action);
             if matches!(action, Action::Find | Action::Replace) {
                 self.blur();

@@ -214,11 +214,6 @@ impl Editors {
         }
     }
 
-    /// Whether the analysis has yet to answer.
-    pub fn is_busy(&self) -> bool {
-        self.is_changed || self.analysis.is_busy()
-    }
-
     fn adopt(&mut self, document: &Document) {
         let mut is_changed = !self.order.iter().eq(document.cells().iter().map(|it| &it.id));
         if is_changed {

@@ -204,6 +204,12 @@ fn footer(ui: &mut Ui, book: &Book, recent: &[PathBuf], commands: &mut Vec<Comma
         ui.weak("To explore data, drop a CSV or JSON file on this window, or");
         commands.extend(ui.link("choose one.").clicked().then_some(Command::ReadData));
     });
+    if burin_course::has_lessons(book.hosted) {
+        ui.add_space(22.0);
+        ui.heading(format!("New to {}?", book.hosted.records.title));
+        ui.weak("Short lessons take you from a first glyph to a real analysis, and mark your answers as you go.");
+        commands.extend(ui.add(theme::main_button(ui, "Start the lessons")).clicked().then_some(Command::Learn));
+    }
     if !recent.is_empty() {
         ui.add_space(22.0);
         ui.heading("Recent files");

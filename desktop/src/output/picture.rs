@@ -60,6 +60,20 @@ struct Drawn {
 
 impl Picture {
     pub fn show(&mut self, ui: &mut Ui, content: &Content, commands: &mut Vec<Command>) {
+        self.show_alone(ui, content);
+        if let Some(Ok((_, drawn))) = &self.shown {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                if tool(ui, "Copy picture", None) {
+                    ui.ctx().copy_image(ColorImage::clone(&drawn.image));
+                }
+                commands.extend(tool(ui, "Save picture…", None).then(|| Command::SaveContent(content.clone())));
+            });
+        }
+    }
+
+    /// Without the buttons that copy and save it.
+    pub fn show_alone(&mut self, ui: &mut Ui, content: &Content) {
         self.refresh(ui, content);
         match &self.shown {
             Some(Ok((texture, drawn))) => {
@@ -69,13 +83,6 @@ impl Picture {
                 let image = Image::from_texture((texture.id(), size)).bg_fill(paper).tint(paper);
                 let rounding = if matches!(content, Content::Svg(_)) { ROUNDING } else { 0 };
                 ui.add(image.corner_radius(rounding).alt_text("Picture"));
-                ui.horizontal(|ui| {
-                    ui.spacing_mut().item_spacing.x = 2.0;
-                    if tool(ui, "Copy picture", None) {
-                        ui.ctx().copy_image(ColorImage::clone(&drawn.image));
-                    }
-                    commands.extend(tool(ui, "Save picture…", None).then(|| Command::SaveContent(content.clone())));
-                });
             }
             Some(Err(why)) => excuse(ui, Some(why)),
             None => {

@@ -12,6 +12,7 @@ use eframe::egui::{
     ScrollArea, Sides, Slider, TextFormat, Ui, vec2,
 };
 
+use crate::editor::Editors;
 use crate::theme;
 
 const ROW_HEIGHT: f32 = 22.0;
@@ -77,14 +78,29 @@ impl Stepper {
         Self { cell, state, at: 0, has_moved: true }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, notebook: &mut Notebook) -> Outcome {
+    /// Shows its panel along the bottom, and lights the step in the notebook's editors.
+    pub fn show(&mut self, ui: &mut Ui, notebook: &mut Notebook, editors: &mut Editors) -> Outcome {
+        let frame = Frame::new().fill(theme::colours(ui).panel).inner_margin(Margin::symmetric(12, 8));
+        let heights = 120.0..=(ui.available_height() * 0.7).max(120.0);
+        let panel = Panel::bottom("steps").frame(frame).resizable(true).default_size(260.0).size_range(heights);
+        let outcome = panel.show(ui, |ui| self.contents(ui, notebook)).inner;
+        editors.spotlight = self.spotlight(notebook);
+        if matches!(outcome, Outcome::Close) {
+            editors.spotlight.clear();
+            editors.refocus(self.cell);
+        }
+        outcome
+    }
+
+    fn contents(&mut self, ui: &mut Ui, notebook: &mut Notebook) -> Outcome {
+        ui.take_available_space();
         self.receive(notebook);
         let (before, mut outcome) = (self.at, Outcome::Stay);
         let has_keys = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
         let mut is_again = false;
         let ending = |ui: &mut Ui| {
             if ui.button("Close").on_hover_text("Esc").clicked()
-                || has_keys && ui.input(|it| it.key_pressed(Key::Escape))
+                || has_keys && ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Escape))
             {
                 outcome = Outcome::Close;
             }
@@ -116,7 +132,7 @@ impl Stepper {
     }
 
     /// The call and its function, in the cell where they are written.
-    pub fn spotlight(&self, notebook: &Notebook) -> Vec<(CellId, Range<usize>)> {
+    fn spotlight(&self, notebook: &Notebook) -> Vec<(CellId, Range<usize>)> {
         let State::Ready(trace) = &self.state else { return Vec::new() };
         let (document, step) = (notebook.document(), &trace.steps[self.at]);
         let through = &document.cells()[..document.position(self.cell).map_or(0, |at| at + 1)];

@@ -18,7 +18,6 @@ mod worker;
 pub use document::{Cell, CellId, Document, Kind};
 pub use engine::Engine;
 pub use local::Local;
-pub use notebook::{Notebook, Status, Why};
 pub use notebook::{Notebook, Status, Traced, Why};
 pub use protocol::{Event, Failure, Output, Request, Shown};
 pub use view::{Page, Sort, ValueId, View};
