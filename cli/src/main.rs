@@ -6,9 +6,11 @@ mod check;
 mod console;
 mod course;
 mod export;
+mod find;
 mod fmt;
 mod generate;
 mod lsp;
+mod read;
 mod repl;
 mod run;
 mod trace;
@@ -63,6 +65,10 @@ enum Command {
     Run(run::Arguments),
     /// Run a program, and show each call with its arguments and its result
     Trace(trace::Arguments),
+    /// Read a line of code out in words, with its grouping
+    Read(read::Arguments),
+    /// Find a function from an example of what it does, or from words
+    Find(find::Arguments),
     /// Find failures and likely mistakes without running
     Check(check::Arguments),
     /// Describe a kind of finding
@@ -103,6 +109,8 @@ fn dispatch(arguments: Arguments) -> ExitCode {
     match arguments.command {
         Some(Command::Run(arguments)) => run::main(lang, sandbox, &arguments),
         Some(Command::Trace(arguments)) => trace::main(lang, sandbox, &arguments),
+        Some(Command::Read(arguments)) => read::main(lang, &arguments),
+        Some(Command::Find(arguments)) => find::main(lang, &arguments),
         Some(Command::Check(arguments)) => check::main(lang, &arguments),
         Some(Command::Explain(arguments)) => check::explain(lang, &arguments),
         Some(Command::Fmt(arguments)) => fmt::main(lang, &arguments),

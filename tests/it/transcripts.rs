@@ -8,7 +8,7 @@
 use std::fs;
 
 use burin_eval_core::{Capture, Interrupt, Setup};
-use burin_languages::{ALL, Hosted};
+use burin_languages::{ALL, Hosted, Match};
 
 use crate::support::{ROUTES, Worker, assert_none, files, root};
 
@@ -27,6 +27,11 @@ fn cases_hold_when_compiled() {
 #[test]
 fn help_examples_give_their_stated_results() {
     ROUTES.into_iter().for_each(|route| check(route, help_examples));
+}
+
+#[test]
+fn idioms_give_their_stated_results() {
+    check(ROUTES[0], idioms);
 }
 
 #[test]
@@ -69,6 +74,11 @@ fn help_examples(language: &Hosted) -> Vec<Transcript> {
         text: as_cases(language, meaning.examples()),
     };
     language.records.meanings.iter().map(page).collect()
+}
+
+fn idioms(language: &Hosted) -> Vec<Transcript> {
+    let examples: Vec<_> = language.language.idioms().iter().map(|it| Match::from(it).example).collect();
+    vec![Transcript { origin: "the idioms".into(), text: as_cases(language, examples.iter().map(String::as_str)) }]
 }
 
 /// The code blocks of the README and the manual that are in the language, and start with input.

@@ -13,6 +13,7 @@ mod chain;
 mod dfn;
 mod dissect;
 mod execute;
+mod find;
 mod function;
 mod grid;
 mod inline;

@@ -19,4 +19,4 @@ pub use grid::{Chart, Field, Grid, GridAxis, Item, Position, Summary, inert};
 pub use host::{Capture, Host, Output, OutputKind};
 pub use interrupt::Interrupt;
 pub use sandbox::Sandbox;
-pub use session::{Job, STACK_SIZE, Session, Setup, Task, command, no_help};
+pub use session::{Found, Job, Query, STACK_SIZE, Session, Setup, Task, command, no_help};

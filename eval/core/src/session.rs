@@ -35,6 +35,11 @@ pub trait Session {
         (recorder.finish(), Err(error!(Unsupported, "this language can't be traced")))
     }
 
+    /// The shortest functions that fit an example. Once it is interrupted, it gives what it has found.
+    fn find(&mut self, _query: &Query) -> Result<Vec<Found>> {
+        Err(error!(Unsupported, "this language has no search by example"))
+    }
+
     /// From now on, refuses each function whose record says that it reaches outside. Nothing undoes this.
     fn seal(&mut self);
 
@@ -82,4 +87,26 @@ pub enum Task {
         left: Option<serde_json::Value>,
         right: serde_json::Value,
     },
+}
+
+/// An example of what a function should do, as code.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub left: Option<String>,
+    pub right: String,
+    pub result: String,
+    /// Functions with no effects that are worth trying, however long they are.
+    pub idioms: Vec<String>,
+}
+
+/// A function that fits an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub function: String,
+    /// Code that calls it on the example's arguments.
+    pub call: String,
+    /// Where the function starts in the call, in bytes.
+    pub start: usize,
+    /// The function in words. A session leaves this to the language's tools.
+    pub words: String,
 }

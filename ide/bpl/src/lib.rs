@@ -7,6 +7,7 @@ mod data;
 mod highlight;
 mod hints;
 mod hover;
+mod idioms;
 mod meaning;
 mod navigation;
 mod outline;
@@ -55,6 +56,10 @@ impl Language for Bpl {
 
     fn runs(&self, db: &Database, at: FilePosition) -> Vec<TextRange> {
         selection::runs(db, at).unwrap_or_default()
+    }
+
+    fn idioms(&self) -> &'static [burin_ide_core::Idiom] {
+        &idioms::ALL
     }
 
     fn glyph_names(&self, db: &Database, at: FileRange) -> Vec<GlyphName> {

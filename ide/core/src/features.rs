@@ -57,6 +57,23 @@ pub enum HintKind {
     Grouping,
 }
 
+/// A function that is worth knowing by heart.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Idiom {
+    pub name: String,
+    pub code: String,
+    /// Whether it takes one or two.
+    pub arguments: usize,
+    /// How it works, in a sentence of Markdown.
+    pub about: String,
+    /// Phrases to find it by, besides its name.
+    pub search: Vec<String>,
+    /// Code that calls it, and what that displays.
+    pub example: String,
+    pub result: String,
+}
+
 /// What a glyph is called where it stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GlyphName {

@@ -5,6 +5,7 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+pub mod aloud;
 mod features;
 pub mod markdown;
 pub mod typing;
@@ -41,6 +42,10 @@ pub trait Language: Sync {
 
     /// The parts into which spaces group the statement at a position, if there are several.
     fn runs(&self, db: &Database, at: FilePosition) -> Vec<TextRange>;
+
+    fn idioms(&self) -> &'static [Idiom] {
+        &[]
+    }
 
     /// The name of each glyph in a range, in order.
     fn glyph_names(&self, _db: &Database, _at: FileRange) -> Vec<GlyphName> {

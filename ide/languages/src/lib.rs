@@ -5,6 +5,7 @@
 mod disk;
 mod files;
 mod save;
+mod find;
 
 use std::path::Path;
 
@@ -13,6 +14,7 @@ use burin_ide_core::Language;
 pub use disk::Disk;
 pub use files::{database, files_in, source_files};
 pub use save::save;
+pub use find::Match;
 
 /// Every hosted language. The first is the default.
 pub static ALL: &[Hosted] =

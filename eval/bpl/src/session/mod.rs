@@ -9,7 +9,9 @@ mod help;
 use burin_analysis_bpl::step::Category;
 use burin_array::{Numerics, Value, reserve};
 use burin_eval_core::trace::{Recorder, Trace};
-use burin_eval_core::{CellRun, Error, ErrorKind, Job, OutputKind, Result, Session, Setup, Site, State, Task, bail};
+use burin_eval_core::{
+    CellRun, Error, ErrorKind, Found, Job, OutputKind, Query, Result, Session, Setup, Site, State, Task, bail,
+};
 use burin_syntax_bpl::{Options, is_incomplete, is_name};
 
 use crate::function::category;
@@ -64,6 +66,10 @@ impl Session for Running {
         reserve::replenish(&self.interpreter.cx.interrupt);
         let (trace, outcome) = self.interpreter.traced(recorder, |this| this.run(name, text, false));
         (trace, outcome.map(drop).map_err(|error| self.explained(error.placed(name, text))))
+    }
+
+    fn find(&mut self, query: &Query) -> Result<Vec<Found>> {
+        self.interpreter.find(query)
     }
 
     fn seal(&mut self) {

@@ -30,12 +30,13 @@ pub fn arguments(this: &Interpreter, x: Option<&Value>, y: &Value) -> Vec<Shown>
 
 pub fn value(this: &Interpreter, label: &str, value: &Value) -> Shown {
     let (value, style) = (value.plain(), &style(this));
+    let brief = &Style { limit: Some(MAX_ITEM_CHARACTERS / 2), width: None, ..style.clone() };
     let item = |item: Value| match item {
         Value::Char(character) => character.into(),
-        _ => cut(if item.rank() > 1 { line(this, &item) } else { text(this, &item, style) }, MAX_ITEM_CHARACTERS),
+        _ => cut(text(this, &item, brief, item.rank() > 1), MAX_ITEM_CHARACTERS),
     };
     let items = value.items().take(MAX_ITEMS).map(item).collect();
-    Shown { label: label.into(), text: text(this, value, style), shape: value.shape().to_vec(), items }
+    Shown { label: label.into(), text: text(this, value, style, false), shape: value.shape().to_vec(), items }
 }
 
 /// The value of a statement, which looks as it would with no trace.
@@ -47,16 +48,14 @@ pub fn displayed(this: &Interpreter, result: &Value) -> Shown {
 
 /// One line of source.
 pub fn line(this: &Interpreter, value: &Value) -> String {
-    let written = is_cheap(value).then(|| display::line(value, &style(this), &this.cx).ok()).flatten();
-    cut(written.unwrap_or_else(|| value.describe()), MAX_CHARACTERS)
+    text(this, value, &style(this), true)
 }
 
-fn text(this: &Interpreter, value: &Value, style: &Style) -> String {
+fn text(this: &Interpreter, value: &Value, style: &Style, on_one_line: bool) -> String {
     // A string needs its quotes to be read as an argument.
-    if value.kind() == Kind::Char && value.rank() <= 1 {
-        return line(this, value);
-    }
-    let written = is_cheap(value).then(|| display::show(value, style, &this.cx).ok()).flatten();
+    let is_string = value.kind() == Kind::Char && value.rank() <= 1;
+    let write = if on_one_line || is_string { display::line } else { display::show };
+    let written = is_cheap(value).then(|| write(value, style, &this.cx).ok()).flatten();
     cut(written.unwrap_or_else(|| value.describe()), MAX_CHARACTERS)
 }
 

@@ -29,6 +29,11 @@ pub fn allows(bytes: usize) -> bool {
     fits
 }
 
+/// Does some work in which no large allocation may take more than so many bytes.
+pub fn with_room<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    within(used().saturating_add(bytes).min(CEILING.get()), work).0
+}
+
 /// Gives what is in use already.
 pub(super) fn start_counting() -> usize {
     IS_COUNTING.store(true, Relaxed);

@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 use crate::interrupt::Excess;
 use crate::trace::{Recorder, Trace};
 use crate::{
-    CELL_NAME, CellRun, Error, ErrorKind, Grid, Host, Interrupt, Job, Output, Reads, Result, Session, Setup, Site,
-    State, error,
+    CELL_NAME, CellRun, Error, ErrorKind, Found, Grid, Host, Interrupt, Job, Output, Query, Reads, Result, Session,
+    Setup, Site, State, error,
 };
 
 const POLL: Duration = Duration::from_millis(5);
@@ -195,6 +195,10 @@ impl Session for Limited {
             run.outcome.clone()
         });
         CellRun { outcome, ..run }
+    }
+
+    fn find(&mut self, query: &Query) -> Result<Vec<Found>> {
+        self.meter.watch("<result>", &query.result, || self.session.find(query))
     }
 
     fn seal(&mut self) {

@@ -68,7 +68,7 @@ fn heading(step: &Step) -> Row {
 }
 
 fn row(step: &Step, error: Option<String>, width: usize) -> Row {
-    let (indent, code) = (indent(step.depth), first_line(&step.code));
+    let (indent, code) = (indent(step.depth), one_line(&step.code));
     let outputs = step.outputs.iter().map(|it| format!("{} {}", arrow(it), it.text));
     let outcome = outputs.chain(error.clone()).collect::<Vec<_>>().join(", ");
     // A number at the end of a function would run into its argument.
@@ -143,8 +143,13 @@ fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
-fn first_line(code: &str) -> String {
-    code.split_once('\n').map_or_else(|| code.into(), |(first, _)| format!("{} …", first.trim_end()))
+/// Code of several lines, as the start of one.
+fn one_line(code: &str) -> String {
+    let joined = code.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    match joined.char_indices().nth(MAX_PADDING) {
+        Some((end, _)) if code.contains('\n') => format!("{}…", &joined[..end]),
+        _ => joined,
+    }
 }
 
 fn steps(count: u64) -> String {

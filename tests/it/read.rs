@@ -1,0 +1,41 @@
+//! Reading a line out in words.
+
+use tempfile::TempDir;
+
+use crate::support::{Ended, burin, finish};
+
+fn read(code: &str) -> Ended {
+    finish(&mut burin(TempDir::new().unwrap().path(), &["read", "-e", code]), b"")
+}
+
+#[test]
+fn the_words_follow_the_valence_and_the_grouping() {
+    let cases = [
+        ("+/÷≢ 2 4 9", "(fork of add reduce, divide and tally) of 2 4 9"),
+        ("+/÷≢2 4 9", "add reduce of (reciprocal of (tally of 2 4 9))"),
+        ("2×3 + 4", "(2 multiply 3) add 4"),
+        ("2×3 +4", "list of (2 multiply 3) and (conjugate of 4)"),
+        ("-(⍳3)²", "negate of ((indices of 3) squared)"),
+        ("{1+2×⍵}¨v", "{1 add (2 multiply right argument)} each of v"),
+        ("t←\"a+b\"", "t assign \"a+b\""),
+    ];
+    for (code, expected) in cases {
+        assert_eq!(read(code).stdout.lines().next(), Some(expected));
+    }
+}
+
+#[test]
+fn a_tree_follows_the_words() {
+    assert_eq!(
+        read("1+⍳3").stdout,
+        "1 add (indices of 3)\n\n+        add      shape [3]\n├─ 1\n└─ ⍳     indices  shape [3]\n   └─ 3\n"
+    );
+}
+
+#[test]
+fn what_cannot_be_read_is_an_error() {
+    for (code, start) in [("1+(".into(), "SYNTAX ERROR"), ("-".repeat(501), "LIMIT ERROR")] {
+        let ended = read(&code);
+        assert!(ended.status == 1 && ended.stderr.starts_with(start), "{ended:?}");
+    }
+}
