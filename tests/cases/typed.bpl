@@ -52,3 +52,35 @@ INDEX ERROR
 675 901
       +/{+/⍵×⌽⍵}⍤1⊢400 3⍴⍳7
 11572
+
+⍝ What is printed before a failure is printed once, and random numbers are drawn once
+      count←0 ⋄ +/{count+←1 ⋄ 0=150|⍵?⎕←⍵ ⋄ √299-⍵;0}¨⍳301
+0
+150
+300
+29.49817208ⱼ1
+      count
+301
+
+⍝ Inner dfns read and write the locals of a compiled dfn
+      queens←{n←⍵ ⋄ place←{n=≢⍵?1ₓ;rows←⍵ ⋄ gap←(≢⍵)-⍳≢⍵ ⋄ +/{∨/(rows=⍵)∨gap=|rows-⍵?0ₓ;place rows,⍵}¨⍳n} ⋄ place ⍳0ₓ}
+      queens 6ₓ
+4ₓ
+      sort←{a←⍵ ⋄ sink←{⍵=0?0;a.[⍵-1]≤a.[⍵]?0;a.[[⍵-1;⍵]]←a.[[⍵;⍵-1]] ⋄ ∇⍵-1} ⋄ _←sink¨⍳≢a ⋄ a}
+      +/{(⍳5)≡sort 5|⍵+⌽⍳5}¨⍳300
+300ₓ
+
+⍝ A guard in a compiled dfn sees the writes that came before the error
+      count←0 ⋄ +/{"index"::count ⋄ count+←1 ⋄ (⍳298).[⍵]}¨⍳300
+44852
+
+⍝ Calls nest as deep as in the interpreter
+      down←{⍵=0?0;1+∇⍵-1} ⋄ down 19999
+19999
+      down 20000
+LIMIT ERROR
+
+⍝ One call by the runtime leaves the rest compiled
+      report←•explain "{⍵=0?⍺;(⍺+↑⍋[3|⍵;1])∇⍵-1}⍨1000"
+      report.dfns.compiled
+[$t]

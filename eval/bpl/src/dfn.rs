@@ -30,7 +30,7 @@ pub struct Closure {
 #[derive(Debug)]
 pub struct Body {
     pub dfn: Arc<hir::Dfn>,
-    code: Rc<Code>,
+    pub code: Rc<Code>,
     /// The name of each slot, in order.
     pub symbols: Vec<Symbol>,
     /// For each slot, the last line that mentions it.
@@ -87,9 +87,7 @@ impl Interpreter {
                 drop(call);
                 return Ok(self.compute(lazy)?.into());
             }
-            if let Some(Form::Dfn(closure)) = form(&call.f)
-                && let Some(returned) = self.call_compiled(closure, &mut call.x, &mut call.y)
-            {
+            if let Some(returned) = self.call_compiled(&mut call)? {
                 return Ok(Returned { shy: returned.shy && may_be_shy, ..returned });
             }
             let body = self.enter(call)?;
@@ -212,7 +210,7 @@ pub fn check_escape(value: &Value, entry: usize) -> Result<()> {
     Ok(())
 }
 
-fn guarded_kinds(kinds: &Value) -> Result<Option<Vec<ErrorKind>>> {
+pub fn guarded_kinds(kinds: &Value) -> Result<Option<Vec<ErrorKind>>> {
     if kinds.rank() == 0 && kinds.item(0).as_real() == Some(f64::INFINITY) {
         return Ok(None);
     }

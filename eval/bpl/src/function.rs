@@ -186,7 +186,7 @@ impl Form {
     }
 
     /// The values that it is made of.
-    fn parts(&self) -> SmallVec<[&Value; 3]> {
+    pub fn parts(&self) -> SmallVec<[&Value; 3]> {
         match self {
             Self::Primitive(_) | Self::System(_) | Self::Native(_) | Self::Operator(_) | Self::Dfn(_) => smallvec![],
             Self::Monadic(_, only) | Self::Inverse(only) | Self::Converted(only, _) => smallvec![only],
@@ -214,7 +214,7 @@ impl Form {
     }
 
     /// Whether both are the same but for their parts.
-    fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Dfn(_) | Self::Native(_), _) => false,
             (Self::Primitive(a), Self::Primitive(b)) => a == b,

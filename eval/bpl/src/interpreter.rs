@@ -17,8 +17,7 @@ use crate::names::Names;
 use crate::plan::{Cache, Code, Statement, error_kind};
 use crate::steps::{Outcome, Register, Use};
 use crate::track::Levels;
-use crate::typed::Verdict;
-use crate::{Returned, system, trace};
+use crate::{Returned, system, trace, typed};
 
 /// The stack that calls leave free for parsing and for primitives, which recurse on the depth of code and of values.
 const STACK_RESERVE: usize = 48 << 20;
@@ -39,8 +38,7 @@ pub struct Interpreter {
     pub(crate) levels: Levels,
     /// The rules of differentiation, once they are loaded.
     pub(crate) slopes: Option<Rules>,
-    /// While this is present, each hot dfn adds what became of it.
-    pub(crate) verdicts: Option<Vec<Verdict>>,
+    pub(crate) typed: typed::State,
     pub(crate) tracer: Option<trace::Shared>,
     /// Whether an operand is running on prototypes, only to show the form of its result.
     pub(crate) sampling: bool,
@@ -68,7 +66,7 @@ impl Interpreter {
             registers: Vec::new(),
             levels: Levels::default(),
             slopes: None,
-            verdicts: None,
+            typed: typed::State::default(),
             tracer: None,
             sampling: false,
             echo: true,
@@ -140,6 +138,8 @@ impl Interpreter {
         for (at, TopLevel { offset, expression }) in all.iter().enumerate() {
             // Holding the last value through the next statement would make a write to it copy it.
             drop(last);
+            // An interrupt may have come before the interpreter caught up with what compiled code had printed.
+            self.typed.printed = 0;
             self.cx.interrupt.check()?;
             let code = Rc::new(Code { source: source.clone(), offset: (*offset).into(), numerics, in_handler });
             let statement = Statement { expression, code: &code, cache: &Cache::default(), line: None };

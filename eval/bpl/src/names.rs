@@ -443,7 +443,7 @@ impl Names {
     }
 
     #[inline]
-    fn is_running(&self, parent: Parent) -> bool {
+    pub fn is_running(&self, parent: Parent) -> bool {
         self.frames.get(parent.frame).is_some_and(|frame| frame.serial == parent.serial)
     }
 

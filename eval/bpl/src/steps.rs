@@ -302,7 +302,7 @@ impl Interpreter {
         }))
     }
 
-    fn join(&mut self, x: Value, joiner: Joiner, y: Value) -> Result<Value> {
+    pub(crate) fn join(&mut self, x: Value, joiner: Joiner, y: Value) -> Result<Value> {
         let join = match joiner {
             Joiner::Exponent if self.is_differentiated([&x, &y]) => {
                 let ten = Value::float(10.0, Type::weak(self.cx.numerics.default_float()));

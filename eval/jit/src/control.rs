@@ -38,6 +38,8 @@ pub struct Emitter<'a, 'b> {
     pub state: ir::Value,
     /// Where a step goes when it fails.
     pub failure: ir::Block,
+    /// The slot whose table was used last, with its storage and extent, while nothing can have changed the cache.
+    pub last_table: Option<(Value, Storage, ir::Value)>,
     procedure: &'a Procedure,
     /// Gives the reference for a procedure's position.
     callee: &'a mut dyn FnMut(usize, &mut ir::Function) -> ir::FuncRef,
@@ -67,8 +69,19 @@ impl<'a, 'b> Emitter<'a, 'b> {
         let (exit, blocks) = (block(true), procedure.blocks.iter().copied().map(block).collect());
         let variables = procedure.variables.iter().map(|&of| builder.declare_var(machine_type(of, 1))).collect();
         let (state, values) = (given[0], given[1..].to_vec());
-        let mut this =
-            Self { builder, state, failure: exit, procedure, callee, native, exit, blocks, variables, values };
+        let mut this = Self {
+            builder,
+            state,
+            failure: exit,
+            last_table: None,
+            procedure,
+            callee,
+            native,
+            exit,
+            blocks,
+            variables,
+            values,
+        };
         if procedure.is_entry {
             this.read_words(&procedure.parameters());
         }
@@ -83,6 +96,12 @@ impl<'a, 'b> Emitter<'a, 'b> {
         for (defined, step) in &procedure.steps {
             this.compute_until(*defined);
             this.step(step);
+        }
+        for block in std::mem::take(&mut this.blocks) {
+            if !this.builder.func.layout.is_block_inserted(block) {
+                this.builder.switch_to_block(block);
+                this.builder.ins().jump(exit, &[]);
+            }
         }
         this.builder.switch_to_block(exit);
         let types = [Type::Bool].iter().chain(procedure.results().iter().filter(|_| !procedure.is_entry));
@@ -134,6 +153,9 @@ impl<'a, 'b> Emitter<'a, 'b> {
     }
 
     fn control(&mut self, step: &Step) {
+        if matches!(step, Step::Ask { .. } | Step::Call { .. } | Step::Start(_)) {
+            self.last_table = None;
+        }
         match step {
             Step::Set(variable, value) => self.builder.def_var(self.variables[variable.0], self.get(*value)),
             Step::Store(item, value) => self.store(*item, self.get(*value)),

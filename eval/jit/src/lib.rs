@@ -18,7 +18,6 @@ mod slots;
 mod tables;
 #[cfg(test)]
 mod tests;
-pub mod tree;
 
 pub use code::{Code, Effort, Number};
 pub use ir::{Binary, Function, Test, Type, Unary, Value};

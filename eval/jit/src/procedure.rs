@@ -265,7 +265,7 @@ impl Procedure {
         Block(self.blocks.len() - 1)
     }
 
-    /// Starts a block, once the last has ended. Each block that a step can reach must be started once.
+    /// Starts a block, once the last has ended. A block that is never started makes the procedure fail.
     pub fn start(&mut self, block: Block) {
         self.push(Step::Start(block));
     }

@@ -74,6 +74,15 @@ impl Emitter<'_, '_> {
 
     /// The address of a slot's extent. For a write, the index has been checked too.
     fn extent(&mut self, slot: Value, storage: Storage, written: Option<ir::Value>) -> ir::Value {
+        let extent = match self.last_table {
+            Some((last, same, extent)) if (last, same, written) == (slot, storage, None) => extent,
+            _ => self.find_extent(slot, storage, written),
+        };
+        self.last_table = Some((slot, storage, extent));
+        extent
+    }
+
+    fn find_extent(&mut self, slot: Value, storage: Storage, written: Option<ir::Value>) -> ir::Value {
         let (slot, builder) = (self.get(slot), &mut *self.builder);
         let unchanging = MemFlagsData::trusted().with_readonly().with_can_move();
         let cache = builder.ins().load(WORD, unchanging, self.state, offset_of!(State, cache) as i32);

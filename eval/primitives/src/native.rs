@@ -2,12 +2,22 @@
 //!
 //! A Boolean is held as one, any integer or character in 64 bits, and any float in 64 bits, already rounded.
 
+use burin_array::arith::math;
 use burin_array::{Kind, Numerics, TOLERANCE, Type};
 use burin_glyphs::bpl::Primitive;
-use burin_jit::tree::{Conversion, Procedure, Storage};
-use burin_jit::{self as ir, Binary, Function, Test, Unary, Value};
+use burin_jit::{self as ir, Binary, Conversion, Function, Math, Procedure, Storage, Test, Unary, Value, Whole};
 
-use crate::scalar::{Comparison, Dyad, Monad, is_tolerant, width};
+use crate::scalar::{self, Comparison, Dyad, Monad, is_tolerant, real, width};
+
+/// A function of 64-bit floats that compiled code can call, whose body is an expression in `x` and `y`.
+macro_rules! math {
+    (|$x:pat_param, $y:ident| $body:expr) => {{
+        extern "C" fn call($x: f64, $y: f64) -> f64 {
+            $body
+        }
+        call as Math
+    }};
+}
 
 /// An atom in compiled code.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +45,39 @@ pub fn call(
         Some(x) => emitter.dyad(Dyad::of(p)?, x, y),
         None => emitter.monad(Monad::of(p)?, y),
     }
+}
+
+/// As [`call`], for a conversion.
+pub fn convert(
+    code: &mut Procedure,
+    numerics: &Numerics,
+    to: scalar::Conversion,
+    y: Atom,
+    result: Kind,
+) -> Option<Value> {
+    let mut emitter = Emitter { code, numerics, result };
+    match (y.of.kind, result) {
+        (Kind::Char, _) | (_, Kind::F16) => None,
+        (from, _) if from.is_float() && !result.is_float() => {
+            let is_plain = to == scalar::Conversion::To(Kind::Int) && width(result, numerics) == Kind::I64;
+            is_plain.then(|| emitter.monad(Monad::Floor, y)).flatten()
+        }
+        _ => {
+            let value = emitter.at(result, y);
+            Some(emitter.narrow(result, value))
+        }
+    }
+}
+
+/// As [`call`], for a function of each pair of bits. Bit `2x + y` of the table is its result for `x` and `y`.
+pub fn bits(code: &mut Procedure, table: i64, x: Atom, y: Atom, result: Kind) -> Option<Value> {
+    let op = match table {
+        0b1000 => Binary::And,
+        0b1110 => Binary::Or,
+        0b0110 => Binary::Xor,
+        _ => return None,
+    };
+    (result.is_integer() && [x.of.kind, y.of.kind] == [result; 2]).then(|| code.function.binary(op, x.value, y.value))
 }
 
 struct Emitter<'a> {
@@ -78,6 +121,24 @@ impl Emitter<'_> {
                 let root = self.code.function.unary(Unary::Sqrt, y);
                 self.narrow(result, root)
             }
+            Monad::Not if kind.is_number() => {
+                let (y, zero, one) = (self.at(Kind::F64, y), self.float(0.0), self.float(1.0));
+                let [is_zero, is_one] = [zero, one].map(|bit| self.code.function.test(Test::Equal, y, bit));
+                let is_bit = self.binary(Binary::Or, is_zero, is_one);
+                self.code.check(is_bit);
+                is_zero
+            }
+            Monad::Sign if kind.is_number() && result.is_integer() => {
+                let (y, zero) = (self.at(Kind::F64, y), self.float(0.0));
+                let [above, below] = [(zero, y), (y, zero)].map(|(x, y)| {
+                    let is_less = self.code.function.test(Test::Less, x, y);
+                    self.code.convert(Conversion::Count, is_less)
+                });
+                self.binary(Binary::Subtract, above, below)
+            }
+            Monad::Exp => self.math(math!(|_, y| real::monad(Monad::Exp, false)(y)), y, y)?,
+            Monad::Log => self.math(math!(|_, y| real::monad(Monad::Log, false)(y)), y, y)?,
+            Monad::PiTimes => self.math(math!(|_, y| real::monad(Monad::PiTimes, false)(y)), y, y)?,
             _ => return None,
         })
     }
@@ -87,12 +148,19 @@ impl Emitter<'_> {
             (Dyad::Compare(test), Kind::Char, Kind::Char) => {
                 return Some(compare(&mut self.code.function, test, x.value, y.value, false));
             }
+            (Dyad::Subtract, Kind::Char, Kind::Char) if self.result == Kind::Int => {
+                return Some(self.binary(Binary::Subtract, x.value, y.value));
+            }
             (_, Kind::Char, _) | (_, _, Kind::Char) => return None,
             (Dyad::Compare(test), ..) => return Some(self.compare(test, x, y)),
             (Dyad::Min | Dyad::Lcm, Kind::Bool, Kind::Bool) => return Some(self.binary(Binary::And, x.value, y.value)),
             (Dyad::Max | Dyad::Gcd, Kind::Bool, Kind::Bool) => return Some(self.binary(Binary::Or, x.value, y.value)),
             (Dyad::Power, ..) if y.known == Some(2.0) && self.result == x.of.kind => {
                 return self.dyad(Dyad::Multiply, x, x);
+            }
+            (Dyad::Power, ..) => return self.math(math!(|x, y| real::dyad(Dyad::Power, false)(x, y)), x, y),
+            (Dyad::Circular(false), ..) if x.known.is_some() => {
+                return self.math(math!(|x, y| real::monad(Monad::Circular(x as u8, false), false)(y)), x, y);
             }
             (
                 Dyad::Add | Dyad::Subtract | Dyad::Multiply | Dyad::Divide | Dyad::Residue | Dyad::Min | Dyad::Max,
@@ -114,12 +182,12 @@ impl Emitter<'_> {
             Dyad::Subtract => self.binary(Binary::Subtract, a, b),
             Dyad::Multiply => self.binary(Binary::Multiply, a, b),
             Dyad::Min | Dyad::Max => extreme(&mut self.code.function, f == Dyad::Max, a, b),
-            Dyad::Divide if !of.is_float() => self.divide_integers(a, b).0,
+            Dyad::Divide if !of.is_float() => self.divide_integers(a, b, y.known).0,
             Dyad::Divide if tolerant && y.known.is_none_or(|it| it == 0.0) => {
                 tolerant_divide(&mut self.code.function, a, b)
             }
             Dyad::Divide => self.divide(a, b, y.known),
-            _ if !of.is_float() => self.divide_integers(b, a).1,
+            _ if !of.is_float() => self.divide_integers(b, a, x.known).1,
             _ => self.residue(a, x.known, b),
         };
         Some(self.narrow(of, value))
@@ -130,8 +198,35 @@ impl Emitter<'_> {
         let kind = if of.kind.is_exact() { Kind::I64 } else { of.kind };
         // Only 0 is near 0.
         let tolerant = is_tolerant(of, x.of, y.of, self.numerics) && x.known != Some(0.0) && y.known != Some(0.0);
-        let (x, y) = (self.at(kind, x), self.at(kind, y));
-        compare(&mut self.code.function, test, x, y, tolerant)
+        let (known, (x, y)) = ((x.known.and_then(near), y.known.and_then(near)), (self.at(kind, x), self.at(kind, y)));
+        let ([x_least, x_most], [y_least, y_most]) = match known {
+            (Some(range), _) if tolerant => (range.map(|end| self.float(end)), [y; 2]),
+            (_, Some(range)) if tolerant => ([x; 2], range.map(|end| self.float(end))),
+            _ => return compare(&mut self.code.function, test, x, y, tolerant),
+        };
+        let f = &mut self.code.function;
+        match test {
+            Comparison::Less | Comparison::GreaterEqual => compare(f, test, x_most, y_least, false),
+            Comparison::LessEqual | Comparison::Greater => compare(f, test, x_least, y_most, false),
+            Comparison::Equal | Comparison::NotEqual => {
+                let (above, below) =
+                    (f.test(Test::LessEqual, y_least, x_most), f.test(Test::LessEqual, x_least, y_most));
+                let is_near = f.binary(Binary::And, above, below);
+                if test == Comparison::Equal { is_near } else { f.unary(Unary::Not, is_near) }
+            }
+        }
+    }
+
+    /// Calls a function of 64-bit floats. The code fails on NaN, which may stand for a complex result.
+    fn math(&mut self, f: Math, x: Atom, y: Atom) -> Option<Value> {
+        if self.result != Kind::F64 || !x.of.kind.is_number() {
+            return None;
+        }
+        let (x, y) = (self.at(Kind::F64, x), self.at(Kind::F64, y));
+        let result = self.code.math(f, x, y);
+        let is_real = self.code.function.test(Test::Equal, result, result);
+        self.code.check(is_real);
+        Some(result)
     }
 
     fn floor(&mut self, y: Value, tolerant: bool) -> Value {
@@ -149,7 +244,7 @@ impl Emitter<'_> {
 
     /// Dividing by a power of two is multiplying by its reciprocal, exactly, and quicker.
     fn divide(&mut self, x: Value, y: Value, known: Option<f64>) -> Value {
-        match known.filter(|&y| (1.0..1e9).contains(&y) && y.fract() == 0.0 && (y as u64).is_power_of_two()) {
+        match known.filter(|&y| is_power_of_two(y)) {
             Some(power) => {
                 let reciprocal = self.float(power.recip());
                 self.binary(Binary::Multiply, x, reciprocal)
@@ -159,8 +254,13 @@ impl Emitter<'_> {
     }
 
     /// The floor of the quotient, and the rest, which has the sign of `y`.
-    fn divide_integers(&mut self, x: Value, y: Value) -> (Value, Value) {
-        let (quotient, zero, one) = (self.code.quotient(x, y), self.code.integer(0), self.code.integer(1));
+    fn divide_integers(&mut self, x: Value, y: Value, known: Option<f64>) -> (Value, Value) {
+        if let Some(power) = known.filter(|&y| is_power_of_two(y)).map(|y| y as i64) {
+            let (shift, mask) = (self.code.integer(power.ilog2().into()), self.code.integer(power - 1));
+            return (self.code.whole(Whole::ShiftRight, x, shift), self.binary(Binary::And, x, mask));
+        }
+        let (quotient, zero, one) =
+            (self.code.whole(Whole::Quotient, x, y), self.code.integer(0), self.code.integer(1));
         let f = &mut self.code.function;
         let multiple = f.binary(Binary::Multiply, quotient, y);
         let rest = f.binary(Binary::Subtract, x, multiple);
@@ -228,6 +328,18 @@ impl Emitter<'_> {
     fn float(&mut self, value: f64) -> Value {
         self.code.function.constant(ir::Type::F64, value)
     }
+}
+
+fn is_power_of_two(y: f64) -> bool {
+    (1.0..1e15).contains(&y) && y.fract() == 0.0 && (y as u64).is_power_of_two()
+}
+
+/// The least and the greatest float that equal an ordinary number, with tolerance.
+fn near(x: f64) -> Option<[f64; 2]> {
+    let end = |step: fn(f64) -> f64| {
+        std::iter::successors(Some(x), |&it| Some(step(it))).take_while(|&it| math::tolerant_equal(it, x)).last()
+    };
+    (1e-200..1e200).contains(&x.abs()).then(|| Some([end(f64::next_down)?, end(f64::next_up)?]))?
 }
 
 fn compare(f: &mut Function, comparison: Comparison, x: Value, y: Value, tolerant: bool) -> Value {

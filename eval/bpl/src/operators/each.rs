@@ -2,6 +2,7 @@
 
 use burin_array::{Array, Kind, Layout, Pairing, Value, limits};
 use burin_eval_core::Result;
+use burin_glyphs::bpl::Operator;
 use burin_primitives::{Options, product};
 
 use crate::function::{as_primitive, pervades};
@@ -18,6 +19,10 @@ impl Interpreter {
             && x.iter().chain([&y]).all(|it| it.kind() != Kind::Mixed && it.size() > 0)
         {
             return Ok(self.primitive(primitive, x, y, &Options::default())?.into());
+        }
+        let count = x.as_ref().map_or(0, Value::size).max(y.size());
+        if let Some(returned) = self.loop_compiled((Operator::Diaeresis, f, None), count, x.as_ref(), &y)? {
+            return Ok(returned);
         }
         let numerics = self.cx.numerics;
         let Some(x) = x else {
@@ -50,6 +55,9 @@ impl Interpreter {
                 return Ok(self.dyad(x, primitive, y)?.into());
             }
             _ => {}
+        }
+        if let Some(returned) = self.loop_compiled((Operator::CircleTimes, f, None), layout.count(), Some(&x), &y)? {
+            return Ok(returned);
         }
         let pair = |at| Ok((Some(item(&x, at / width, &numerics)), item(&y, at % width, &numerics)));
         Ok(self.map(f, &layout, Some(&x), &y, pair)?.into())

@@ -72,6 +72,9 @@ impl Interpreter {
         {
             return Ok(result);
         }
+        if let Some(result) = self.fold_compiled(Operator::Slash, f, &seed, &y)? {
+            return Ok(result);
+        }
         // Arithmetic on no floats still gives floats.
         let widens = y.size() == 0 && y.kind().is_float() && as_primitive(f).is_some_and(|p| "+-×".contains(p.glyph()));
         let seed = match seed {
@@ -101,6 +104,18 @@ impl Interpreter {
             }
         }
         if frame.rank() == 0 { Ok(results.swap_remove(0)) } else { track::place(&frame, results) }
+    }
+
+    /// Folds a vector in one compiled loop, if that can be done.
+    fn fold_compiled(
+        &mut self,
+        operator: Operator,
+        f: &Value,
+        seed: &Option<Value>,
+        y: &Value,
+    ) -> Result<Option<Value>> {
+        let count = if y.rank() == 1 { y.size().saturating_sub(1) } else { 0 };
+        Ok(self.loop_compiled((operator, f, None), count, seed.as_ref(), y)?.and_then(|returned| returned.value))
     }
 
     /// Reduces by a primitive without a call for each item, where that gives the same result.
@@ -156,6 +171,9 @@ impl Interpreter {
             _ => None,
         };
         if let Some(result) = at_once {
+            return Ok(result);
+        }
+        if let Some(result) = self.fold_compiled(Operator::Backslash, f, &seed, &y)? {
             return Ok(result);
         }
         // A test gives Booleans after each lane's first item. They take that item's kind, and keep the result uniform.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use burin_array::{Array, Value, limits};
 use burin_eval_core::Result;
-use burin_glyphs::bpl::Primitive;
+use burin_glyphs::bpl::{Operator, Primitive};
 
 use crate::function::{Form, form, primitive};
 use crate::{Interpreter, Returned, brackets, track};
@@ -16,13 +16,11 @@ impl Interpreter {
     pub(crate) fn power(&mut self, f: &Value, g: &Value, x: Option<Value>, y: Value) -> Result<Returned> {
         let g = g.plain();
         if form(g).is_some() {
-            return Ok(self.until(f, g, &x, y, &mut |_| Ok(()))?.into());
+            return Ok(self.until(f, g, &x, y, None)?.into());
         }
         if g.shape() == [1] && form(&g.item(0)).is_some() {
             let mut states = vec![y.clone()];
-            self.until(f, &g.item(0), &x, y, &mut |state| {
-                limits::reserve(&mut states, 1).map(|()| states.push(state.clone()))
-            })?;
+            self.until(f, &g.item(0), &x, y, Some(&mut states))?;
             return Ok(brackets::list(states)?.into());
         }
         if g.is_atom() {
@@ -47,7 +45,11 @@ impl Interpreter {
 
     fn repeat(&mut self, f: &Value, count: i64, x: &Option<Value>, y: Value) -> Result<Returned> {
         if count == FOREVER {
-            return Ok(self.until(f, &primitive(Primitive::EqualUnderbar), x, y, &mut |_| Ok(()))?.into());
+            return Ok(self.until(f, &primitive(Primitive::EqualUnderbar), x, y, None)?.into());
+        }
+        let whole = (Operator::StarDiaeresis, f, Some(&Value::int(count)));
+        if let Some(returned) = self.loop_compiled(whole, count as usize, x.as_ref(), &y)? {
+            return Ok(returned);
         }
         // The last call is apart, since its result may be shy or missing.
         let (mut left, mut state) = (count - 1, y);
@@ -65,18 +67,27 @@ impl Interpreter {
         if count == 0 { Ok(state.into()) } else { self.apply(f, x.clone(), state) }
     }
 
-    /// Repeats until `new g old` holds, showing each new state to `keep`.
+    /// Repeats until `new g old` holds, adding each new state to any `states`.
     fn until(
         &mut self,
         f: &Value,
         g: &Value,
         x: &Option<Value>,
         mut old: Value,
-        keep: &mut dyn FnMut(&Value) -> Result<()>,
+        mut states: Option<&mut Vec<Value>>,
     ) -> Result<Value> {
         loop {
+            // The number of passes isn't known, so each counts for several, and the loop is compiled before `f` alone is.
+            let count = if states.is_none() { 32 } else { 0 };
+            if let Some(returned) =
+                self.loop_compiled((Operator::StarDiaeresis, f, Some(g)), count, x.as_ref(), &old)?
+            {
+                return returned.required();
+            }
             let new = self.call(f, x.clone(), old.clone())?;
-            keep(&new)?;
+            if let Some(states) = &mut states {
+                limits::reserve(states, 1).map(|()| states.push(new.clone()))?;
+            }
             if self.call(g, Some(new.clone()), old)?.plain().flag("the condition of ⍣")? {
                 return Ok(new);
             }

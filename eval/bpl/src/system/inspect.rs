@@ -63,10 +63,10 @@ pub fn bytes(value: &Value, seen: &mut FxHashSet<usize>) -> usize {
 pub fn explain(interpreter: &mut Interpreter, y: &Value) -> Result<Value> {
     let code = y.text("the argument of •explain")?;
     let outer = interpreter.fuser.log.replace(Vec::new());
-    let outer_verdicts = interpreter.verdicts.replace(Vec::new());
+    let outer_verdicts = interpreter.typed.verdicts.replace(Vec::new());
     let returned = interpreter.execute(None, code.as_str().into());
     let log = std::mem::replace(&mut interpreter.fuser.log, outer).unwrap_or_default();
-    let dfns = std::mem::replace(&mut interpreter.verdicts, outer_verdicts).unwrap_or_default();
+    let dfns = std::mem::replace(&mut interpreter.typed.verdicts, outer_verdicts).unwrap_or_default();
     let dfns = Array::record([
         ("source", strings(dfns.iter().map(|it| &it.source))?),
         ("compiled", Array::vector(dfns.iter().map(|it| it.is_compiled).collect()).into()),

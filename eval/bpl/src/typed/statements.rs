@@ -1,409 +1,454 @@
 //! Translating one dfn, by following the binder's steps with stand-ins for values.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use burin_analysis_bpl::bind;
-use burin_analysis_bpl::hir::{self, DfnKind, Expression, Mark, Variable};
-use burin_analysis_bpl::step::{Bound, Category, Op, Pattern, Selector, Shyness, Step, Target};
+use burin_analysis_bpl::hir::{self, Expression, Mark, Variable};
+use burin_analysis_bpl::step::{Bound, Category, Op, Shyness, Step, Target};
 use burin_array::{Kind, Type, Value};
-use burin_glyphs::bpl::{Operator, Primitive};
-use burin_jit::tree::Procedure;
-use burin_jit::{self as ir, Function};
+use burin_glyphs::bpl::Primitive;
+use burin_jit::{self as ir, Block, Procedure, Test};
 use rustc_hash::FxHashMap;
 
-use super::calls::Operation;
-use super::outer::{Holds, Source};
-use super::shape::Shape;
-use super::unit::{Compiler, Decline, Returns, Signature};
-use crate::dfn::Body;
-use crate::function::{Form, category, form};
-use crate::{literal, operators};
+use super::actions::{Action, Selection};
+use super::functions::Exit;
+use super::loops::Label;
+use super::outer::Source;
+use super::pervasive::Operation;
+use super::run::Request;
+use super::shape::{Maker, Shape};
+use super::symbolic::{Boxed, Flag, Number, Slot, Symbolic};
+use super::unit::{Compiler, Decline, Dfn, Key};
+use crate::dfn::guarded_kinds;
+use crate::function::{Form, form, primitive};
+use crate::{literal, liveness};
 
 /// The most values and steps in one procedure.
-const MAX_SIZE: usize = 3000;
-
-/// What stands for a value while translating.
-#[derive(Clone, Debug)]
-pub enum Symbolic {
-    Absent,
-    Atom(Number),
-    /// Its items are strong, and of one kind.
-    Vector(Vec<Number>),
-    /// An outer variable's array, as it was after this many [`Translation::effects`].
-    Array(usize, usize),
-    Dfn(usize),
-    Tacit(Value),
-    Train(Rc<Train>),
-}
-
-/// A function made of others, any of which may be a dfn, and whose bound argument may be computed.
-#[derive(Debug)]
-pub enum Train {
-    BoundLeft(Symbolic, Symbolic),
-    BoundRight(Symbolic, Symbolic),
-    Atop(Symbolic, Symbolic),
-    Fork(Symbolic, Symbolic, Symbolic),
-    Swapped(Symbolic),
-}
-
-#[derive(Clone, Debug)]
-pub struct Number {
-    pub value: ir::Value,
-    pub kind: Kind,
-    pub weak: Weak,
-    pub constant: Option<Value>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Weak {
-    Known(bool),
-    Computed(ir::Value),
-}
-
-type Locals = FxHashMap<Variable, Symbolic>;
+const MAX_SIZE: usize = 8000;
 
 pub struct Translation<'a, 'b> {
     pub compiler: &'a mut Compiler<'b>,
     pub code: Procedure,
-    body: &'a Body,
-    signature: Signature,
-    is_first: bool,
-    locals: Locals,
-    /// How many writes and calls of dfns have been emitted.
-    pub effects: usize,
+    /// The procedure's position in the pass, and its dfn. The entry has neither.
+    pub own: Option<(usize, usize)>,
+    /// Where its slots start.
+    pub base: ir::Value,
+    /// The calls that may still nest, counting this one.
+    pub depth: ir::Value,
+    /// The passes that the outermost loop may still make.
+    pub fuel: ir::Variable,
+    pub failure: Block,
+    /// Where each pass of the procedure starts.
+    pub start: Option<Label>,
+    /// The locals of the compiled dfns that this one is written inside, outermost first, with their levels.
+    pub captured: Vec<((usize, Variable), Symbolic)>,
+    pub path: Path,
+    pub exits: Vec<Exit>,
+    /// The values of the steps of the current statement, until they are used.
+    pub values: Vec<Symbolic>,
+    /// The step that is being translated.
+    pub here: Key,
     /// Whether the last call gave a shy result.
-    pub shy: bool,
+    pub shy: Flag,
+    /// Which steps of the current statement were last uses in the previous pass, and the steps where that mattered.
+    pub last_uses: (Vec<bool>, Vec<usize>),
     /// The steps and calls translated so far. Not all of them make code.
     work: usize,
 }
 
+/// What is known along one way through a dfn.
+#[derive(Clone, Default)]
+pub struct Path {
+    pub locals: FxHashMap<Variable, Symbolic>,
+    /// The atoms that have been read from places which are never written.
+    pub read: FxHashMap<usize, Number>,
+    /// The number of slots in use.
+    pub top: usize,
+    pub is_guarded: bool,
+}
+
 impl<'a, 'b> Translation<'a, 'b> {
-    pub fn translate(
+    /// The procedure that a run starts with. It returns whether the result is shy, and then lends the result.
+    pub fn entry(
         compiler: &'a mut Compiler<'b>,
-        body: &'a Rc<Body>,
-        signature: Signature,
-        is_first: bool,
-    ) -> Procedure {
-        let mut function = Function::default();
-        let [x, y] = [signature.x, signature.y].map(|shape| {
-            let registers: Vec<_> = shape.types().into_iter().map(|of| function.parameter(of)).collect();
-            Symbolic::of(shape, &registers, 0)
+        shapes: &[Shape; 2],
+        examples: [Option<&Value>; 2],
+    ) -> (Procedure, Result<Shape, Decline>) {
+        let types = [vec![ir::Type::I64; 3], shapes[0].types(false), shapes[1].types(false)].concat();
+        let mut this = Self::new(compiler, Procedure::entry(&types), None);
+        this.code.set(this.fuel, this.code.parameter(2));
+        let registers = &mut (3..types.len()).map(|at| this.code.parameter(at)).collect::<Vec<_>>().into_iter();
+        let [x, y] = [0, 1].map(|at| with_examples(this.receive(&shapes[at], registers, false, None), examples[at]));
+        let result = this.call_entry(x, y).map(|result| {
+            let (shape, mut words) = (this.shape(&result), vec![this.flag(this.shy)]);
+            this.lend(&shape, &result, true, &mut words);
+            this.code.finish(&words);
+            shape
         });
-        let own = Symbolic::Dfn(signature.dfn);
-        let locals = [(Variable::Alpha, x), (Variable::Omega, y), (Variable::OwnFunction, own)].into_iter().collect();
-        let code = Procedure::new(function);
-        let mut this = Self { compiler, code, body, signature, is_first, locals, effects: 0, shy: false, work: 0 };
-        this.path(0, 0);
+        if result.is_err() {
+            this.code.fail();
+        }
+        (this.code, result)
+    }
+
+    fn call_entry(&mut self, x: Symbolic, y: Symbolic) -> Result<Symbolic, Decline> {
+        let f = self.outer(Source::Entry).and_then(|it| self.read_place(it))?;
+        let result = match f {
+            Symbolic::Dfn(_) => self.call_dfn(f, x, y, self.compiler.loops)?,
+            _ => self.call(&f, Some(x).filter(|it| !matches!(it, Symbolic::Absent)), y)?,
+        };
+        if let Symbolic::Lazy(lazy) = &result { self.force(lazy) } else { Ok(result) }
+    }
+
+    /// Its parameters are its base, its depth, any fuel, and then its signature's.
+    pub fn procedure(compiler: &'a mut Compiler<'b>, at: usize, like: &Symbolic) -> Procedure {
+        let signature = compiler.pass.procedures[at].0.clone();
+        let first = 2 + usize::from(signature.is_outermost);
+        let types = [vec![ir::Type::I64; first], signature.call.types(false)].concat();
+        let (dfn, names) = compiler.closures[like.parts()[0].closure().0].clone();
+        let mut this = Self::new(compiler, Procedure::new(&types), Some((at, dfn)));
+        let (start, has_room) = (this.label(signature.call, 0), this.code.test(Test::NotEqual, this.depth, 0));
+        this.code.set(this.fuel, this.code.parameter(first - 1));
+        this.code.check(has_room);
+        this.jump(&start, &(first..types.len()).map(|at| this.code.parameter(at)).collect::<Vec<_>>());
+        let call = this.arrive(&start, like);
+        let [f, x, y] = [0, 1, 2].map(|at| call.parts()[at].clone());
+        if signature.is_outermost {
+            this.count_pass(&x, &y);
+        }
+        this.code.poll();
+        (this.start, this.captured) = (Some(start), names.into_iter().zip(f.closure().1.iter().cloned()).collect());
+        if let Symbolic::Built(Maker::Derived, parts) = &f {
+            let names = [Variable::OwnOperator, Variable::LeftOperand, Variable::RightOperand];
+            this.path.locals.extend(names.into_iter().zip(parts.iter().cloned()));
+        }
+        this.path.locals.extend([(Variable::Alpha, x), (Variable::Omega, y), (Variable::OwnFunction, f)]);
+        let text = this.compiler.dfns[dfn].text.clone();
+        this.follow(&text, &liveness::last_lines(&text), 0, 0);
+        this.emit_exits();
         this.code
     }
 
+    fn new(compiler: &'a mut Compiler<'b>, mut code: Procedure, own: Option<(usize, usize)>) -> Self {
+        let (base, depth, fuel) = (code.parameter(0), code.parameter(1), code.variable(ir::Type::I64));
+        let (failure, here, shy) = (code.cold_block(), Key::of(()), Flag::Known(false));
+        let (start, captured, path, exits, values, last_uses, work) = Default::default();
+        Self {
+            compiler,
+            code,
+            own,
+            base,
+            depth,
+            fuel,
+            failure,
+            start,
+            captured,
+            path,
+            exits,
+            values,
+            here,
+            shy,
+            last_uses,
+            work,
+        }
+    }
+
+    /// Makes a failure report the fuel that is left, and hands the arguments back if there is none.
+    fn count_pass(&mut self, x: &Symbolic, y: &Symbolic) {
+        let (fuel, more, spent) = (self.code.get(self.fuel), self.code.block(), self.code.cold_block());
+        let has_fuel = self.code.test(Test::NotEqual, fuel, 0);
+        self.code.branch(has_fuel, more, spent);
+        self.code.start(spent);
+        self.ask(Request::Yield, Some(Slot::Outer(0)), &[x.clone(), y.clone()], &[], self.here);
+        self.code.fail();
+        self.code.start(self.failure);
+        let left = Symbolic::Atom(Number::strong(self.code.get(self.fuel), Kind::Int));
+        self.ask(Request::Stall, Some(Slot::Outer(0)), &[left], &[], self.here);
+        self.code.fail();
+        self.code.start(more);
+        self.code.on_failure(self.failure);
+    }
+
+    pub fn dfn(&self) -> &Dfn {
+        &self.compiler.dfns[self.own.map_or(0, |own| own.1)]
+    }
+
     /// Translates from a statement of one of the bodies to the end of the call, or to where the code must fail.
-    fn path(&mut self, body: usize, from: usize) {
-        let bodies = &self.body.dfn.bodies;
-        let Some(statements) = bodies.get(body) else { return self.code.fail() };
+    fn follow(&mut self, text: &hir::Dfn, last_lines: &FxHashMap<&str, usize>, body: usize, from: usize) {
+        let Some(statements) = text.bodies.get(body) else { return self.code.jump(self.failure) };
         for (at, statement) in statements.iter().enumerate().skip(from) {
-            let is_last = at + 1 == statements.len();
+            let line = text.bodies[..body].iter().map(Vec::len).sum::<usize>() + at;
+            let is_last = at + 1 == statements.len() && matches!(statement, hir::Statement::Plain(_));
+            let until = if is_last { liveness::ALWAYS - 1 } else { line };
+            let is_needed = &|it: &Variable| last_lines.get(it.text()).is_some_and(|&last| last > until);
             let outcome = match statement {
-                hir::Statement::Plain(last) if is_last => match self.finish(last) {
+                hir::Statement::Plain(last) if is_last => match self.finish(last, is_needed) {
                     Ok(()) => return,
                     Err(reason) => Err(reason),
                 },
-                hir::Statement::Plain(other) => self.evaluate(other).map(drop),
-                hir::Statement::Predicate(condition) => match self.evaluate(condition).and_then(|it| self.flag(it)) {
-                    Ok(holds) => return self.branch(holds, body, at),
-                    Err(reason) => Err(reason),
-                },
-                hir::Statement::DefaultAlpha(default) if matches!(self.locals[&Variable::Alpha], Symbolic::Absent) => {
-                    self.evaluate(default)
-                        .and_then(present)
-                        .map(|value| drop(self.locals.insert(Variable::Alpha, value)))
+                hir::Statement::Plain(other) => self.evaluate(other, is_needed).and_then(|it| self.discard(it)),
+                hir::Statement::Predicate(condition) => {
+                    match self.evaluate(condition, is_needed).and_then(|it| self.condition(it)) {
+                        Ok(Number { constant: Some(Value::Bool(true)), .. }) => Ok(()),
+                        Ok(Number { constant: Some(_), .. }) => return self.follow(text, last_lines, body + 1, 0),
+                        Ok(holds) => {
+                            let (before, [then, otherwise]) = (self.path.clone(), [(); 2].map(|()| self.code.block()));
+                            self.code.branch(holds.value, then, otherwise);
+                            self.code.start(then);
+                            self.follow(text, last_lines, body, at + 1);
+                            self.path = before;
+                            self.code.start(otherwise);
+                            return self.follow(text, last_lines, body + 1, 0);
+                        }
+                        Err(reason) => Err(reason),
+                    }
+                }
+                hir::Statement::DefaultAlpha(it) if matches!(self.path.locals[&Variable::Alpha], Symbolic::Absent) => {
+                    let value = self.evaluate(it, is_needed).and_then(|value| self.present(value));
+                    value.and_then(|value| self.define(&Variable::Alpha, value)).map(drop)
                 }
                 hir::Statement::DefaultAlpha(_) => Ok(()),
-                hir::Statement::Guard { .. } => Err("it has an error guard".into()),
+                hir::Statement::Guard { kinds, .. } => self.evaluate(kinds, is_needed).and_then(|it| self.guard(&it)),
             };
             if let Err(reason) = outcome {
-                let line = bodies[..body].iter().map(Vec::len).sum::<usize>() + at;
-                self.compiler.pass.misses_used_line |= self.is_first && self.body.has_run(line);
-                self.compiler.pass.reason.get_or_insert(reason);
-                break;
+                self.compiler.pass.misses_used_line |= self.dfn().entry.as_ref().is_some_and(|it| it.has_run(line));
+                self.compiler.pass.reasons.extend(self.own.map(|own| (own.1, reason)));
+                return self.code.jump(self.failure);
             }
         }
-        self.code.fail();
+        self.give(Symbolic::Absent, Flag::Known(true));
     }
 
-    fn branch(&mut self, holds: Number, body: usize, line: usize) {
-        match holds.constant {
-            Some(Value::Bool(true)) => self.path(body, line + 1),
-            Some(Value::Bool(false)) => self.path(body + 1, 0),
-            _ => {
-                let before = (self.locals.clone(), self.effects);
-                self.code.branch(holds.value);
-                self.path(body, line + 1);
-                (self.locals, self.effects) = before;
-                self.path(body + 1, 0);
+    /// An error makes the code fail, and the interpreter then runs the guard. Being stopped takes nothing back.
+    fn guard(&mut self, kinds: &Symbolic) -> Result<(), Decline> {
+        match self.constant_of(kinds).map(|kinds| guarded_kinds(&kinds)) {
+            Some(Ok(kinds)) if !kinds.iter().flatten().any(|it| it.is_cancellation()) => {
+                self.path.is_guarded = true;
+                Ok(())
             }
+            _ => Err("it has a guard that may catch an interrupt".into()),
         }
+    }
+
+    /// An unused vector is made all the same, since that may be an error. A nested one may share what is to be written.
+    pub fn discard(&mut self, value: Symbolic) -> Result<(), Decline> {
+        match &value {
+            Symbolic::Lazy(lazy) => drop(self.force(lazy)?),
+            Symbolic::Boxed(boxed) if boxed.shape == Shape::Any => self.release(value),
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Translates the statement that gives the result.
-    fn finish(&mut self, expression: &Expression) -> Result<(), Decline> {
-        let (bound, mut values) = self.bind(expression)?;
-        if let Some(&Op::Call { left, function, right }) = bound.steps.last().map(|step| &step.op)
-            && bound.result == Some(bound.steps.len() - 1)
-            && values.len() < bound.steps.len()
+    fn finish(&mut self, expression: &Expression, is_needed: &dyn Fn(&Variable) -> bool) -> Result<(), Decline> {
+        let bound = self.bind(expression, is_needed)?;
+        if let Some((&Step { op: Op::Call { left, function, right }, .. }, before)) = bound.steps.split_last()
+            && (bound.result, bound.shyness) == (Some(before.len()), Shyness::AsCalled)
+            && self.values.len() <= before.len()
+            && !self.path.is_guarded
         {
-            self.run(&bound.steps[..bound.steps.len() - 1], &mut values)?;
-            if matches!(values[function], Symbolic::Dfn(dfn) if dfn == self.signature.dfn)
-                && bound.shyness == Shyness::AsCalled
-            {
-                let (x, y) = (left.map_or(Symbolic::Absent, |left| values[left].clone()), values[right].clone());
-                if let Some(target) = self.looping_signature(&x, &y)? {
-                    if target == self.signature {
-                        let arguments = self.flatten([(target.x, &x), (target.y, &y)]);
-                        self.code.again(arguments);
-                        self.compiler.pass.loops |= self.is_first;
-                        return Ok(());
-                    }
-                    let result = self.call_procedure(target, &x, &y)?;
-                    return self.give(result, self.shy);
-                }
+            self.run(before)?;
+            if matches!(
+                self.values[function],
+                Symbolic::Dfn(_) | Symbolic::Built(Maker::Closure(_) | Maker::Derived, _)
+            ) {
+                let (f, y, x) = (self.take(function), self.used(right)?, left.map(|it| self.used(it)).transpose()?);
+                return self.tail_call(f, x.unwrap_or(Symbolic::Absent), y);
             }
         }
-        self.run(&bound.steps, &mut values)?;
-        let result = present(bound.result.map_or(Symbolic::Absent, |at| values.swap_remove(at)))?;
-        self.give(result, bound.shyness == Shyness::Shy || (bound.shyness == Shyness::AsCalled && self.shy))
-    }
-
-    /// The signature that covers both this call and a tail call of itself, so that the two can be one loop.
-    fn looping_signature(&mut self, x: &Symbolic, y: &Symbolic) -> Result<Option<Signature>, Decline> {
-        let (x, y) = (self.signature.x.join(self.shape(x)?), self.signature.y.join(self.shape(y)?));
-        Ok(x.zip(y).map(|(x, y)| Signature { x, y, ..self.signature }))
-    }
-
-    fn give(&mut self, result: Symbolic, shy: bool) -> Result<(), Decline> {
-        let own = Returns { shape: self.shape(&result)?, shy };
-        let known = self.compiler.returns.get(&self.signature).copied();
-        let shape = match known {
-            _ if matches!(own.shape, Shape::Array(_)) => return Err("its result is a large array".into()),
-            Some(known) => {
-                known.shape.join(own.shape).filter(|_| known.shy == shy).ok_or("its results differ in kind")?
-            }
-            None => own.shape,
+        self.run(&bound.steps)?;
+        let result = match self.take(bound.result.ok_or("it needs a left argument")?) {
+            Symbolic::Lazy(lazy) => self.force(&lazy)?,
+            result if result.is_function() => return Err("its result is a function".into()),
+            result => result,
         };
-        self.compiler.pass.is_stale |= known != Some(Returns { shape, shy });
-        self.compiler.returns.insert(self.signature, Returns { shape, shy });
-        let results = self.flatten([(shape, &result)]);
-        self.code.finish(results);
+        self.give(
+            result,
+            if bound.shyness == Shyness::AsCalled { self.shy } else { Flag::Known(bound.shyness == Shyness::Shy) },
+        );
         Ok(())
     }
 
-    fn evaluate(&mut self, expression: &Expression) -> Result<Symbolic, Decline> {
-        let (bound, mut values) = self.bind(expression)?;
-        self.run(&bound.steps, &mut values)?;
-        Ok(bound.result.map_or(Symbolic::Absent, |at| values.swap_remove(at)))
+    fn evaluate(
+        &mut self,
+        expression: &Expression,
+        is_needed: &dyn Fn(&Variable) -> bool,
+    ) -> Result<Symbolic, Decline> {
+        let bound = self.bind(expression, is_needed)?;
+        self.run(&bound.steps)?;
+        Ok(bound.result.map_or(Symbolic::Absent, |at| self.take(at)))
     }
 
     /// Binds a statement, translating its steps as far as the last question that the binder asks.
-    fn bind(&mut self, expression: &Expression) -> Result<(Bound, Vec<Symbolic>), Decline> {
-        let (mut values, mut outcome) = (Vec::new(), Ok(()));
+    fn bind(&mut self, expression: &Expression, is_needed: &dyn Fn(&Variable) -> bool) -> Result<Bound, Decline> {
+        let (key, mut outcome) = (Key::of((self.own, std::ptr::from_ref(expression))), Ok(()));
+        self.last_uses = (self.compiler.last_uses.get(&key).cloned().unwrap_or_default(), Vec::new());
+        self.values.clear();
         let bound = bind(expression, &mut |steps: &[Step]| {
             if outcome.is_ok() {
-                outcome = self.run(steps, &mut values);
+                outcome = self.run(steps);
             }
-            values.last().filter(|_| outcome.is_ok()).map_or(Category::Subject, |value| self.category(value))
+            match (&steps[steps.len() - 1].op, self.values.last().filter(|_| outcome.is_ok())) {
+                (Op::Load(Variable::Alpha) | Op::Peek { .. }, Some(Symbolic::Absent)) => Category::Absent,
+                (_, value) => value.map_or(Category::Subject, |value| self.category(value)),
+            }
         });
-        outcome.map(|()| (bound, values))
+        outcome?;
+        let last_uses = last_uses(&bound.steps, is_needed);
+        let (assumed, mattered) = &self.last_uses;
+        self.compiler.pass.is_stale |=
+            mattered.iter().any(|&at| assumed.get(at).is_some_and(|it| *it) != last_uses[at]);
+        self.compiler.last_uses.insert(key, last_uses.clone());
+        self.last_uses.0 = last_uses;
+        Ok(bound)
     }
 
     /// Translates the steps that have no values yet.
-    fn run(&mut self, steps: &[Step], values: &mut Vec<Symbolic>) -> Result<(), Decline> {
-        for step in &steps[values.len()..] {
-            if self.is_too_long() {
-                return Err("it is too long".into());
-            }
-            values.push(self.step(&step.op, values)?);
+    fn run(&mut self, steps: &[Step]) -> Result<(), Decline> {
+        for step in &steps[self.values.len()..] {
+            self.count_work()?;
+            self.here = Key::of((Arc::as_ptr(&self.dfn().text), step.range, step.extent));
+            let value = self.step(&step.op)?;
+            self.values.push(value);
         }
         Ok(())
     }
 
-    pub fn is_too_long(&mut self) -> bool {
+    pub fn count_work(&mut self) -> Result<(), Decline> {
         self.work += 1;
-        self.work.max(self.code.size()) > MAX_SIZE
+        if self.work.max(self.code.size()) > MAX_SIZE { Err("it is too long".into()) } else { Ok(()) }
     }
 
-    fn step(&mut self, op: &Op, values: &[Symbolic]) -> Result<Symbolic, Decline> {
-        let get = |at: &usize| values[*at].clone();
-        let train = |train| Ok(Symbolic::Train(Rc::new(train)));
+    fn step(&mut self, op: &Op) -> Result<Symbolic, Decline> {
         match op {
             Op::Literal(written) => {
-                let value = literal::value(written, &self.body.numerics()).map_err(|error| error.message.clone())?;
+                let value = literal::value(written, &self.dfn().numerics).map_err(|error| error.message.clone())?;
                 self.constant(&value)
             }
             Op::Load(variable) => self.load(variable),
-            Op::Peek { variable, fields } if fields.is_empty() => self.load(variable),
+            Op::Peek { variable, fields } => self.peek(variable, fields.is_empty()),
             // No array here holds a function, and any subject says so.
-            Op::IsCallable(_) => Ok(Symbolic::Vector(Vec::new())),
-            Op::Strand(items) => self.vector(items.iter().map(get)),
+            Op::IsCallable(_) => Ok(SUBJECT),
+            Op::Dfn(text) => {
+                let &Dfn { numerics, root, level, .. } = self.dfn();
+                Ok(Symbolic::Dfn(self.compiler.dfn(Dfn {
+                    text: text.clone(),
+                    numerics,
+                    root,
+                    level: level + 1,
+                    entry: None,
+                })))
+            }
+            Op::Strand(items) => self.all_used(items).and_then(|items| self.list(items)),
             Op::List(entries) if entries.iter().all(|it| it.key.is_none()) => {
-                self.vector(entries.iter().map(|it| get(&it.value)))
+                self.all_used(&op.operands()).and_then(|items| self.list(items))
             }
+            Op::List(entries) => {
+                self.by_runtime(Action::Entries(entries.iter().map(|it| it.key.is_some()).collect()), op)
+            }
+            Op::Cells(_) => self.by_runtime(Action::Cells, op),
+            Op::Join { joiner, .. } => self.by_runtime(Action::Join(*joiner), op),
             Op::Select { from, selector } => {
-                let positions = self.positions(selector, values)?;
-                self.read(&get(from), &positions)
+                let ((selection, selectors), from) = (self.selection(selector)?, self.take(*from));
+                self.select(from, selection, selectors)
             }
-            Op::Mark { subject, mark: Mark::Power(exponent) } => {
-                let exponent = self.constant(&Value::Int(*exponent, Type::weak(Kind::Int)))?;
-                self.pervade(Operation::Primitive(Primitive::Star), Some(get(subject)), exponent)
-            }
-            Op::Mark { subject, mark: Mark::Convert(to) } => {
-                self.pervade(Operation::Convert(literal::conversion(*to)), None, get(subject))
-            }
-            Op::Call { left, function, right } => self.call(&get(function), left.as_ref().map(get), get(right)),
-            Op::Assign { target: Target::Pattern(pattern), value } => {
-                self.assign(pattern, get(value)).map(|()| get(value))
-            }
-            Op::Assign { target, value } => {
-                self.update(target, values, |_, _| Ok(get(value)), false).map(|()| get(value))
-            }
-            Op::Modify { target, function, value: Some(value) } => {
-                let change = |this: &mut Self, old: Option<Symbolic>| this.call(&get(function), old, get(value));
-                self.update(target, values, change, true).map(|()| get(value))
-            }
-            Op::BindLeft { left, function } => train(Train::BoundLeft(get(left), get(function))),
-            Op::Atop { outer, inner } => train(Train::Atop(get(outer), get(inner))),
-            Op::Fork { left, middle, right } => train(Train::Fork(get(left), get(middle), get(right))),
-            Op::Derive { left, operator }
-                if self.category(&values[*left]) == Category::Function
-                    && matches!(&values[*operator], Symbolic::Tacit(it) if matches!(form(it), Some(Form::Operator(Operator::TildeDiaeresis)))) =>
-            {
-                train(Train::Swapped(get(left)))
-            }
-            Op::Dfn(_) => Err("it defines a dfn".into()),
-            Op::Output(_) | Op::Input => Err("it reads or writes with ⎕".into()),
-            _ => {
-                let constant = &mut |at: usize| match &values[at] {
-                    Symbolic::Tacit(value) | Symbolic::Atom(Number { constant: Some(value), .. }) => Ok(value.clone()),
-                    _ => Err(burin_eval_core::error!(Domain, "it gives an operator a dfn or a computed operand")),
-                };
-                let function = operators::form_function(op, constant).map_err(|error| error.message.clone())?;
-                function
-                    .filter(|it| it.is_atom())
-                    .map(Symbolic::Tacit)
-                    .ok_or_else(|| "it uses keys, rows or a scope".into())
-            }
-        }
-    }
-
-    fn category(&self, value: &Symbolic) -> Category {
-        match value {
-            Symbolic::Absent => Category::Absent,
-            Symbolic::Tacit(function) => category(function),
-            Symbolic::Dfn(_) | Symbolic::Train(_) => Category::Function,
-            _ => Category::Subject,
-        }
-    }
-
-    fn load(&mut self, variable: &Variable) -> Result<Symbolic, Decline> {
-        if let Some(local) = self.locals.get(variable) {
-            return Ok(local.clone());
-        }
-        let at = self.outer(variable);
-        match self.compiler.outer.variables[at].holds.clone() {
-            Holds::Dfn(_) if self.compiler.body(at).is_some_and(|it| it.dfn.kind == DfnKind::Function) => {
-                Ok(Symbolic::Dfn(at))
-            }
-            Holds::Tacit(function) => Ok(Symbolic::Tacit(function)),
-            Holds::Atom(of) => Ok(Symbolic::Atom(self.read_cell(at, of))),
-            Holds::Array { .. } => Ok(Symbolic::Array(at, self.effects)),
-            _ => Err(format!("{} isn't a simple array, an atom or a plain function", variable.text())),
-        }
-    }
-
-    fn outer(&mut self, variable: &Variable) -> usize {
-        let symbol = self.compiler.names.intern(variable.text());
-        self.compiler.variable(Source::Name(self.signature.dfn, symbol))
-    }
-
-    fn positions(&mut self, selector: &Selector, values: &[Symbolic]) -> Result<Vec<Symbolic>, Decline> {
-        match selector {
-            Selector::Items(items) => Ok(items.iter().map(|&at| values[at].clone()).collect()),
-            Selector::Subscript(positions) => positions.iter().map(|&at| self.constant(&Value::int(at))).collect(),
-            Selector::Field(_) | Selector::List(_) => Err("it selects by key".into()),
-        }
-    }
-
-    fn assign(&mut self, pattern: &Pattern, value: Symbolic) -> Result<(), Decline> {
-        match (pattern, value) {
-            (Pattern::Variable(variable, _), value) => drop(self.locals.insert(variable.clone(), value)),
-            (Pattern::Positions(patterns), Symbolic::Vector(items)) if items.len() == patterns.len() => {
-                for (pattern, item) in patterns.iter().zip(items).rev() {
-                    self.assign(pattern, Symbolic::Atom(item))?;
+            Op::Mark { subject, mark } => match (self.used(*subject)?, mark) {
+                (base, Mark::Power(exponent)) => {
+                    let exponent = self.constant(&Value::Int(*exponent, Type::weak(Kind::Int)))?;
+                    self.call(&Symbolic::Tacit(primitive(Primitive::Star)), Some(base), exponent)
+                }
+                (y, Mark::Convert(to)) => self.pervade(&Operation::Convert(literal::conversion(*to)), None, y),
+                (y, _) => self.call(&Symbolic::Tacit(primitive(Primitive::CircleBackslash)), None, y),
+            },
+            Op::Call { left, function, right } => {
+                let (f, x) = (self.take(*function), left.map(|it| self.used(it)).transpose()?);
+                match (&self.values[*right], x, &f) {
+                    (Symbolic::Target(..), Some(x), Symbolic::Tacit(f))
+                        if let Some(Form::Primitive(p @ (Primitive::Squad | Primitive::RightShoe))) = form(f) =>
+                    {
+                        let target = self.take(*right);
+                        self.select(target, Selection::Call(*p), vec![x])
+                    }
+                    (_, x, _) => self.used(*right).and_then(|y| self.call(&f, x, y)),
                 }
             }
-            _ => return Err("it takes apart something other than a short vector".into()),
+            Op::Track(_) => Ok(Symbolic::Target(Vec::new(), Vec::new())),
+            Op::Assign { target: Target::Pattern(pattern), value } => {
+                self.used(*value).and_then(|value| self.assign(pattern, value))
+            }
+            Op::Assign { target, value } => self.update(target, None, Some(*value)),
+            Op::Modify { target, function, value } => self.update(target, Some(*function), *value),
+            Op::Output(value) => {
+                let value = self.used(*value).and_then(|value| self.made(value))?;
+                self.ask(Request::Print, Some(Slot::Outer(0)), &[value.borrowed()], &[], self.here);
+                Ok(value)
+            }
+            Op::Input => Err("it reads with ⎕".into()),
+            Op::Fail { message, .. } => Err(message.clone()),
+            Op::Scope { .. } => Err("it has a scope".into()),
+            _ => self.derive(op),
         }
-        Ok(())
     }
 
-    /// Writes to the nearest binding of a name, or to one item of it. `change` gets the old value if it `reads`.
-    fn update(
-        &mut self,
-        target: &Target,
-        values: &[Symbolic],
-        change: impl FnOnce(&mut Self, Option<Symbolic>) -> Result<Symbolic, Decline>,
-        reads: bool,
-    ) -> Result<(), Decline> {
-        let (variable, positions) = match target {
-            Target::Pattern(Pattern::Variable(variable, _)) => (variable, None),
-            Target::Path { variable, selectors, .. } if selectors.len() == 1 => {
-                (variable, Some(self.positions(&selectors[0], values)?))
-            }
-            _ => return Err("it writes through a selection".into()),
-        };
-        let whole = self.load(variable)?;
-        let old = positions.as_ref().map_or_else(
-            || Ok(whole.clone()),
-            |positions| if reads { self.read(&whole, positions) } else { Ok(Symbolic::Absent) },
-        )?;
-        let new = change(self, Some(old))?;
-        match (self.locals.contains_key(variable), positions) {
-            (true, None) => drop(self.locals.insert(variable.clone(), new)),
-            (true, Some(positions)) => {
-                let changed = self.replace_item(whole, &positions, new)?;
-                self.locals.insert(variable.clone(), changed);
-            }
-            (false, positions) => {
-                let at = self.outer(variable);
-                self.write(at, positions.as_deref(), new)?;
-            }
-        }
-        Ok(())
+    fn by_runtime(&mut self, action: Action, op: &Op) -> Result<Symbolic, Decline> {
+        self.all_used(&op.operands()).and_then(|operands| self.compute_one(action, operands))
     }
-}
 
-fn present(value: Symbolic) -> Result<Symbolic, Decline> {
-    if matches!(value, Symbolic::Absent) { Err("it needs a left argument".into()) } else { Ok(value) }
-}
+    pub fn take(&mut self, step: usize) -> Symbolic {
+        std::mem::replace(&mut self.values[step], Symbolic::Absent)
+    }
 
-impl Symbolic {
-    /// The value that some registers hold.
-    pub fn of(shape: Shape, registers: &[ir::Value], effects: usize) -> Self {
-        match shape {
-            Shape::Atom { kind, weak } => {
-                let weak = weak.map_or_else(|| Weak::Computed(registers[1]), Weak::Known);
-                Self::Atom(Number { weak, ..Number::strong(registers[0], kind) })
+    /// Consumes a step's value, which must exist.
+    pub fn used(&mut self, step: usize) -> Result<Symbolic, Decline> {
+        let value = self.take(step);
+        self.present(value)
+    }
+
+    pub fn all_used(&mut self, steps: &[usize]) -> Result<Vec<Symbolic>, Decline> {
+        steps.iter().map(|&step| self.used(step)).collect()
+    }
+
+    pub fn present(&mut self, value: Symbolic) -> Result<Symbolic, Decline> {
+        match self.shape(&value) {
+            _ if matches!(value, Symbolic::Target(..)) => Err("it writes through a selecting function".into()),
+            Shape::Absent => Err("it uses a value that is missing".into()),
+            Shape::Optional => {
+                Ok(self.ask(Request::Compute(Action::Keep), None, &[value], &[Shape::Any], self.here).remove(0))
             }
-            Shape::Vector { kind, .. } => {
-                Self::Vector(registers.iter().map(|&value| Number::strong(value, kind)).collect())
-            }
-            Shape::Array(variable) => Self::Array(variable, effects),
-            Shape::Absent | Shape::Other => Self::Absent,
+            _ => Ok(value),
         }
     }
 }
 
-impl Number {
-    pub fn strong(value: ir::Value, kind: Kind) -> Self {
-        Self { value, kind, weak: Weak::Known(false), constant: None }
+/// The answer to a question about a subject, which no step uses.
+pub const SUBJECT: Symbolic = Symbolic::Target(Vec::new(), Vec::new());
+
+/// For each step, whether it reads a local whose value nothing reads again.
+fn last_uses(steps: &[Step], is_needed: &dyn Fn(&Variable) -> bool) -> Vec<bool> {
+    let (mut is_read_later, mut all) = (FxHashMap::default(), vec![false; steps.len()]);
+    for (step, is_last) in steps.iter().zip(&mut all).rev() {
+        match &step.op {
+            Op::Load(it) => *is_last = !is_read_later.insert(it, true).unwrap_or_else(|| is_needed(it)),
+            Op::Peek { variable, .. } | Op::Track(variable) => drop(is_read_later.insert(variable, true)),
+            Op::Assign { target, .. } | Op::Modify { target, .. } => {
+                let overwrites = matches!(step.op, Op::Assign { target: Target::Pattern(_), .. });
+                is_read_later.extend(target.variables().into_iter().map(|it| (it, !overwrites)));
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+/// An argument whose parts in slots know the values that they have now.
+fn with_examples(argument: Symbolic, value: Option<&Value>) -> Symbolic {
+    match (argument, value) {
+        (Symbolic::Boxed(boxed), _) => Symbolic::Boxed(Boxed { example: value.cloned(), ..boxed }),
+        (Symbolic::Built(maker, parts), Some(value)) => {
+            let parts = parts.into_iter().zip(value.items()).map(|(part, item)| with_examples(part, Some(&item)));
+            Symbolic::Built(maker, parts.collect())
+        }
+        (other, _) => other,
     }
 }

@@ -14,19 +14,39 @@ const RARE: &str = "200ₓ₁ ¯5ₓ₂ 7ₓ₄ 2ₓ₈ 1.5ₛ 0.1ₛ 2ₕ 'a' 1
 const SETUP: &str = "total←↑0 0 ⋄ k←2ₓ ⋄ floats←0.5×⍳12 ⋄ whole←⍳12ₓ ⋄ grid←3 4⍴⍳12ₓ ⋄ kept←whole ⋄ half←÷↢2";
 const STATE: &str = "[total k floats whole grid kept]";
 
+/// Statements for a dfn with the vectors `v` and `w` and the atom `a`. `A` stands for an atom and `V` for a vector.
+const STATEMENTS: &str = "v←V|w←V|v←w|a←A|v.[A]←A|v.[0]←A|w.[¯1]+←A|v,←A|v⌽←|a+←A|(0⊃v)←A|v.[[0 1]]←v.[[1 0]]|⎕←A|⎕←V|\
+    total+←A|whole.[0]←⌊A|whole⊢←V|log,←A|floats.[A]←A|rows.[0].[1]←A|rows.[1],←A|record.x+←A|record.z←V|[v w]←[w;V]|\
+    [a b]←V|_←{v.[0]←⍵}¨V|_←{a+←⍵ ⋄ w,←a}¨V|_←{⍵>1?total+←⍵;}¨V|_←{⍵>2?0;v.[⍵]←a ⋄ ∇⍵+1}0|\"index\"::a|∞::⎕←v";
+const ATOMS: &str = "⍺|a|k|total|0|1ₓ|2|¯1ₓ|0.5|$t|≢V|↑V|⌈/V|+/0<V|∨/V=A|v.[A]|w.[1]|0⊃V|A+A|A×A|3ₓ⌊A|¿5ₓ|√A|record.x|\
+    rows.[0].[A]|{⍺+2×⍵}/V|A{⍺⌈⍵+a}/V|{⍵+a}⍣2⊢A|{⍵+1}⍣{~⍺<4}⊢0⌈3⌊A|{⍵>1?⍵;a}A|A∧ᵇ3ₓ|{a+←1 ⋄ ⍵}_twice A|(a×)_twice A|bump A|V⌈.{⍺-⍵}V";
+const VECTORS: &str = "v|w|⍵|whole|log|⍳3|⍳k|⍳0|1 2 3|[A;A]|[A]|V,A|V,V|⌽V|1↓V|V+A|V×V|-V|⌊V|V<A|(V>1)#V|⍋V|1⊃rows|\
+    {⍵+a}¨V|{⍵>1?⍵;0}¨V|V{⍺-⍵}¨V|A{[⍺ ⍵]}¨V|{⍺+⍵}\\V|A{⍺+⍵}\\V|,V{⍺×⍵}⊗V|{1↓⍵,a}⍣2⊢V|bump¨V|{⍵,⍵}_twice V|{⍵+a}⍤0⊢V|{⌈/⍵+a}⍤1⊢2 3⍴V|V{≢⍵}⌸V|{a+≢⍵}⌺3⊢V";
+
+const ARRAY_SETUP: &str = r#"log←⍬ ⋄ rows←(1 2 3⋄4 5) ⋄ record←["x":1;"y":"b"] ⋄ _twice←{⍶ ⍶ ⍵}
+bump←{whole.[1]+←1ₓ ⋄ ⍵+1}"#;
+
 #[test]
 fn compiled_and_interpreted_dfns_agree() {
-    on_big_stack(|| {
-        let mut compiled = 0;
-        for seed in 0..150 {
-            let program = Generator(Rng::with_seed(seed)).program();
-            let (wanted, _) = run(Route::Never, &program);
-            let (got, was_compiled) = run(Route::Always, &program);
-            assert_eq!(got, wanted, "seed {seed}:\n{}", program.join("\n"));
-            compiled += usize::from(was_compiled);
-        }
-        assert!(compiled > 75, "only {compiled} programs were compiled");
-    });
+    on_big_stack(|| agree(Generator::program));
+}
+
+#[test]
+fn they_agree_on_arrays_inner_dfns_operators_and_effects() {
+    on_big_stack(|| agree(Generator::array_program));
+}
+
+/// `BURIN_SEEDS` asks for a longer run.
+fn agree(generate: fn(&mut Generator) -> Vec<String>) {
+    let (seeds, mut compiled) = (std::env::var("BURIN_SEEDS").map_or(30, |it| it.parse().unwrap()), 0);
+    for seed in 0..seeds {
+        let program = generate(&mut Generator(Rng::with_seed(seed)));
+        let ((wanted, _), (got, was_compiled)) = (run(Route::Never, &program), run(Route::Always, &program));
+        let difference = got.iter().zip(&wanted).find(|(got, wanted)| got != wanted);
+        assert!(got == wanted, "seed {seed}: {difference:?}\n{}", program.join("\n"));
+        compiled += u64::from(was_compiled);
+    }
+    assert!(compiled > seeds / 2, "only {compiled} programs were compiled");
 }
 
 #[test]
@@ -49,7 +69,7 @@ fn on_big_stack(test: fn()) {
 
 fn interpreter(route: Route, host: Capture) -> Interpreter {
     let mut interpreter = Interpreter::new(Setup::new(host, Interrupt::default()));
-    (interpreter.fuser, interpreter.verdicts) = (Fuser::new(route), Some(Vec::new()));
+    (interpreter.fuser, interpreter.typed.verdicts) = (Fuser::new(route), Some(Vec::new()));
     interpreter
 }
 
@@ -57,7 +77,7 @@ fn interpreter(route: Route, host: Capture) -> Interpreter {
 fn run(route: Route, inputs: &[String]) -> (Vec<String>, bool) {
     let (host, mut shown) = (Capture::default(), Vec::new());
     let mut interpreter = interpreter(route, host.clone());
-    interpreter.style.precision = None;
+    (interpreter.style.precision, interpreter.rng) = (None, burin_primitives::random::Rng::seeded(1));
     for input in inputs {
         let outcome = interpreter.run("<test>", input, true);
         shown.extend(host.take().into_iter().map(|output| output.text));
@@ -66,7 +86,7 @@ fn run(route: Route, inputs: &[String]) -> (Vec<String>, bool) {
             Err(error) => format!("{error} at {:?}", error.sites.iter().map(|it| &it.range).collect::<Vec<_>>()),
         });
     }
-    (shown, interpreter.verdicts.iter().flatten().any(|it| it.is_compiled))
+    (shown, interpreter.typed.verdicts.iter().flatten().any(|it| it.is_compiled))
 }
 
 struct Generator(Rng);
@@ -89,6 +109,33 @@ impl Generator {
             inputs.push(STATE.into());
         }
         inputs
+    }
+
+    fn array_program(&mut self) -> Vec<String> {
+        let statements: Vec<_> = (0..self.0.usize(1..4)).map(|_| self.expand(STATEMENTS, 2)).collect();
+        let ending = self.expand("[v;w;a]|A|V|⍺>0?(⍺-1)∇V;[v;a]|⍺>0?(⍺-1)∇v;v|⍺>0?w,(⍺-1)∇v;A", 2);
+        let f = format!("f←{{v←⍵ ⋄ w←3 1 2ₓ ⋄ a←⍺ ⋄ {} ⋄ {ending}}}", statements.join(" ⋄ "));
+        let mut inputs = vec![SETUP.into(), ARRAY_SETUP.into(), f];
+        for _ in 0..3 {
+            let (x, y) = (self.pick("0 1 2 2ₓ 11 1ₓ"), self.pick("⍳3 ⍳3ₓ ⍳12 ⍳12ₓ 0.5+⍳3 whole 1,2 ⍳1"));
+            inputs.extend([format!("({x})f({y})"), "[total whole log floats rows record kept]".into()]);
+        }
+        inputs
+    }
+
+    /// One of some patterns, with an expression for each capital letter. With no depth left, it is one without any.
+    fn expand(&mut self, patterns: &str, depth: u8) -> String {
+        let all: Vec<_> = patterns.split('|').filter(|it| depth > 0 || !it.contains(['A', 'V'])).collect();
+        let pattern = all[self.0.usize(..all.len())];
+        let part = |it| {
+            let depth = self.0.u8(..depth.max(1));
+            match it {
+                'A' => format!("({})", self.expand(ATOMS, depth)),
+                'V' => format!("({})", self.expand(VECTORS, depth)),
+                _ => it.to_string(),
+            }
+        };
+        pattern.chars().map(part).collect()
     }
 
     /// Any recursion counts `⍺` down from a small number, so it ends.

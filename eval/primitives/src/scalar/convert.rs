@@ -7,7 +7,7 @@ use burin_eval_core::Result;
 use super::exact;
 use super::function::{float_type, is_tolerant, limits, width};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Conversion {
     /// To an integer, float or unbounded kind.
     To(Kind),

@@ -13,7 +13,7 @@ mod integer;
 mod inverse;
 mod pervade;
 mod plan;
-mod real;
+pub(crate) mod real;
 
 use burin_array::arith::math;
 use burin_array::{Complex, Context, Kind, Numerics, Type, Value};

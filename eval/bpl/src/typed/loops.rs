@@ -1,0 +1,480 @@
+//! Translating operators as loops: Each, the products, reduce, scan, power, and those that map cells.
+
+use burin_array::{Array, Kind, Layout, Value};
+use burin_glyphs::bpl::Operator;
+use burin_jit::{self as ir, Block, MAX_AXES, Test, Whole};
+
+use super::actions::{Action, Frame};
+use super::pervasive::{Lazy, Operation};
+use super::run::Request;
+use super::shape::{Maker, Shape, storage};
+use super::statements::Translation;
+use super::symbolic::{Boxed, Flag, Hold, Number, Slot, Symbolic};
+use super::unit::{Decline, Key};
+use crate::function::as_primitive;
+
+/// A block that takes a value: in variables, and in the slots from `to` on.
+#[derive(Clone)]
+pub struct Label {
+    block: Block,
+    shape: Shape,
+    variables: Vec<ir::Variable>,
+    to: usize,
+}
+
+/// A block, not yet started, where a loop ends with a value.
+struct Way {
+    block: Block,
+    top: usize,
+    value: Symbolic,
+    /// If it is seldom taken, the key under which it is assumed never to be, should its value have another shape.
+    rare: Option<Key>,
+}
+
+const COUNT: Shape = Shape::Atom { kind: Kind::Int, weak: Some(false) };
+
+impl Translation<'_, '_> {
+    pub fn has_loop(&self, operator: Operator, parts: &[Symbolic], x: &Option<Symbolic>, y: &Symbolic) -> bool {
+        match (operator.glyph(), &parts[0], y) {
+            ('/' | '⌿', Symbolic::Tacit(f), Symbolic::Lazy(lazy)) if x.is_none() => {
+                let glyphs = if lazy.kind == Kind::Bool { "+∧∨⌊⌈" } else { "+×⌊⌈" };
+                matches!(lazy.kind, Kind::Bool | Kind::Int | Kind::F64)
+                    && as_primitive(f).is_some_and(|p| glyphs.contains(p.glyph()))
+            }
+            ('/' | '⌿', Symbolic::Tacit(f), _) => {
+                x.is_none() && y.as_simple_list().is_some() && Operation::of(f, true).is_some()
+            }
+            ('⍤' | '⌺' | '⌸', f, _) => f.has_dfn() && !parts[1..].iter().any(Symbolic::is_function),
+            ('.', ..) => {
+                let is_vector = |it: &Symbolic| matches!(self.shape(it).boxed(), Shape::Array { rank: 1, .. });
+                parts.iter().any(Symbolic::has_dfn) && x.as_ref().is_some_and(is_vector) && is_vector(y)
+            }
+            ('⊗', f, _) => x.is_some() && f.has_dfn(),
+            ('¨' | '/' | '⌿' | '\\' | '⍀' | '⍣', ..) => parts.iter().any(Symbolic::has_dfn),
+            _ => false,
+        }
+    }
+
+    pub fn operator(
+        &mut self,
+        operator: Operator,
+        parts: &[Symbolic],
+        x: Option<Symbolic>,
+        y: Symbolic,
+    ) -> Result<Symbolic, Decline> {
+        let f = &parts[0];
+        let result = match operator.glyph() {
+            '¨' | '⊗' if x.iter().chain([&y]).all(|it| it.as_atom().is_some()) => return self.call(f, x, y),
+            '⍣' => return self.power(f, &parts[1], x, y),
+            '¨' | '⊗' => self.map(f, x.into_iter().chain([y]).collect(), operator.glyph() == '⊗'),
+            '⍤' | '⌺' | '⌸' => self.map_cells(operator, parts, x, y),
+            '.' => self.map(&parts[1], x.into_iter().chain([y]).collect(), false).and_then(|all| {
+                self.call(&Symbolic::Built(Maker::Monadic(Operator::Slash), vec![f.clone()]), None, all)
+            }),
+            '/' | '⌿' => self.reduce(f, x, y),
+            _ => self.scan(f, x, y),
+        };
+        self.shy = Flag::Known(false);
+        result
+    }
+
+    fn map(&mut self, f: &Symbolic, arguments: Vec<Symbolic>, is_outer: bool) -> Result<Symbolic, Decline> {
+        let arguments = arguments.into_iter().map(|it| self.indexable(it)).collect::<Result<Vec<_>, _>>()?;
+        let (frame, arrays) = frame(&arguments, is_outer);
+        let width = match &arguments[..] {
+            [_, y] if is_outer && arrays.len() == 2 => Some(self.size(y)?),
+            _ => None,
+        };
+        // The results' kind isn't known until the call is translated, so the block that makes room for them is last.
+        let (to, [prepare, body, end, empty]) = (self.path.top, [(); 4].map(|()| self.code.block()));
+        let (slot, [index, count]) = (self.fresh(), [(); 2].map(|()| self.code.variable(ir::Type::I64)));
+        self.code.jump(prepare);
+        self.code.start(body);
+        let at = self.code.get(index);
+        let positions =
+            width.map_or([at; 2], |it| [Whole::Quotient, Whole::Remainder].map(|op| self.code.whole(op, at, it)));
+        let items = arguments.iter().zip(positions).map(|(array, at)| self.item(array, at));
+        let mut items = items.collect::<Result<Vec<_>, _>>()?;
+        let (y, x) = (items.remove(items.len() - 1), items.pop());
+        let result = self.call(f, x, y)?;
+        let kind = result.as_atom().map(|it| it.kind);
+        self.collect(slot, kind, at, &result)?;
+        let (next, all) = (self.offset(at, 1), self.code.get(count));
+        self.code.set(index, next);
+        let goes_on = self.code.function.test(Test::Less, next, all);
+        self.code.branch(goes_on, body, end);
+
+        self.code.start(prepare);
+        let (all, zero) = (self.begin(to, &frame, &arrays, kind), self.code.integer(0));
+        self.code.set(count, all);
+        self.code.set(index, zero);
+        let has_items = self.code.test(Test::NotEqual, all, 0);
+        self.code.branch(has_items, body, empty);
+
+        self.code.start(end);
+        let value = self.end(to, frame.clone(), &arguments, kind, &result);
+        let key = self.here.and(Operator::Diaeresis);
+        if !self.is_refuted(key) {
+            let after = self.code.block();
+            self.code.jump(after);
+            self.refute(empty, key);
+            self.code.start(after);
+            return Ok(value);
+        }
+        let (shape, mut ways) = (self.shape(&value), vec![self.way(value)]);
+        // With no items, the operand is called once on prototypes.
+        self.code.start(empty);
+        let stand_in =
+            |it: &Symbolic| self.made(it.borrowed()).and_then(|it| self.compute_one(Action::StandIn, vec![it]));
+        let mut items = arguments.iter().map(stand_in).collect::<Result<Vec<_>, _>>()?;
+        let (y, x) = (items.remove(items.len() - 1), items.pop());
+        let sample = match self.call(f, x, y)? {
+            Symbolic::Absent => Symbolic::Absent,
+            sample => self.made(sample)?,
+        };
+        let shape = if sample.as_atom().map(|it| it.kind) == kind { shape } else { Shape::Any };
+        let value = self.ask(
+            Request::Compute(Action::Empty(frame)),
+            None,
+            &[arrays, vec![sample]].concat(),
+            &[shape],
+            self.here,
+        );
+        ways.extend(value.into_iter().map(|value| self.way(value)));
+        self.merge(ways, to)
+    }
+
+    /// The runtime finds the cells and assembles the results, and a loop makes the calls in between.
+    fn map_cells(&mut self, operator: Operator, parts: &[Symbolic], x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+        if x.iter().chain([&y]).any(Symbolic::is_large) {
+            return Err("it maps the cells of a large array, which fused loops may do faster".into());
+        }
+        let sides = 1 + usize::from(x.is_some() || operator == Operator::QuadEqual);
+        let operands = parts[1..].iter().cloned().chain(x).chain([y]).map(|it| self.made(it).map(|it| it.borrowed()));
+        let operands = operands.collect::<Result<Vec<_>, _>>()?;
+        let arguments = self.compute(Action::Calls(operator), operands.clone(), sides)?;
+        if arguments.iter().any(|it| it.as_atom().is_some()) {
+            return Err("an operator has no cells".into());
+        }
+        let results = self.map(&parts[0], arguments, false)?;
+        self.compute_one(Action::Assemble(operator), [operands, vec![results]].concat())
+    }
+
+    /// Makes a lazy vector.
+    pub fn force(&mut self, lazy: &std::rc::Rc<Lazy>) -> Result<Symbolic, Decline> {
+        let (vector, to) = ([Symbolic::Lazy(lazy.clone())], self.path.top);
+        let (frame, lengths) = frame(&vector, false);
+        self.begin(to, &frame, &lengths, Some(lazy.kind));
+        let (index, [head, body, end]) = (self.counter(0), [(); 3].map(|()| self.code.block()));
+        self.code.jump(head);
+        self.code.start(head);
+        let at = self.code.get(index);
+        let goes_on = self.code.function.test(Test::Less, at, lazy.len);
+        self.code.branch(goes_on, body, end);
+        self.code.start(body);
+        self.code.poll();
+        let (item, next) = (self.item(&vector[0], at)?, self.offset(at, 1));
+        self.collect(Slot::Own(to), Some(lazy.kind), at, &item)?;
+        self.code.set(index, next);
+        self.code.jump(head);
+        self.code.start(end);
+        Ok(self.end(to, frame, &vector, Some(lazy.kind), &item))
+    }
+
+    fn reduce(&mut self, f: &Symbolic, seed: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+        if let Symbolic::Built(Maker::List, mut items) = y {
+            let last = seed.or_else(|| items.pop()).unwrap_or(Symbolic::Absent);
+            return items.into_iter().rev().try_fold(last, |total, item| self.value_of(f, Some(item), total));
+        }
+        let (mut left, to, mut ways) = (self.vector_length(&y)?, self.path.top, Vec::new());
+        let first = match (seed, f, &y) {
+            (Some(seed), ..) => self.made(seed)?,
+            (_, Symbolic::Tacit(f), Symbolic::Lazy(lazy)) => {
+                let none = Array::empty(Layout::vector(0), Value::zero(lazy.kind));
+                let identity = none.and_then(|none| self.compiler.interpreter.reduce(f, 0, None, none.into()));
+                let identity = self.constant(&identity.map_err(|error| error.message.clone())?)?;
+                ways.push(self.unless_zero(left, identity, 0));
+                left = self.offset(left, -1);
+                self.item(&y, left)?
+            }
+            _ => {
+                left = self.offset(left, -1);
+                self.item(&y, left)?
+            }
+        };
+        ways.push(self.unless_zero(left, first.clone(), 1));
+        let index = self.code.variable(ir::Type::I64);
+        self.code.set(index, left);
+        ways.extend(self.iterate(first, |this, total| {
+            let before = this.code.get(index);
+            let at = this.offset(before, -1);
+            this.code.set(index, at);
+            if !f.has_dfn() {
+                this.code.poll();
+            }
+            let total = this.item(&y, at).and_then(|item| this.value_of(f, Some(item), total))?;
+            Ok((total, this.code.test(Test::NotEqual, at, 0)))
+        })?);
+        self.merge(ways, to)
+    }
+
+    fn scan(&mut self, f: &Symbolic, seed: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+        let y = [self.indexable(y)?];
+        let (len, key, (frame, arrays)) =
+            (self.vector_length(&y[0])?, self.here.and(Operator::Backslash), frame(&y, false));
+        let (has_items, [prepare, start, end]) =
+            (self.code.test(Test::NotEqual, len, 0), [(); 3].map(|()| self.code.block()));
+        self.code.check(has_items);
+        let (seed, to) = (seed.map(|it| self.made(it)).transpose()?, self.path.top);
+        let (slot, index, mut results) = (self.fresh(), self.counter(0), Vec::<Symbolic>::new());
+        self.code.jump(prepare);
+        self.code.start(start);
+        // The results are atoms of one kind, until translating shows otherwise.
+        let kind_of = |this: &Self, it: &Symbolic| it.as_atom().map(|it| it.kind).filter(|_| !this.is_refuted(key));
+        let mut put = |this: &mut Self, result: Symbolic| {
+            let (at, result) = (this.code.get(index), this.made(result)?);
+            results.push(result.clone());
+            if kind_of(this, &result) != kind_of(this, &results[0]) {
+                this.compiler.lessons.learn(key, Shape::Any);
+                this.compiler.pass.is_stale = true;
+                return Err("its results differ in kind".into());
+            }
+            this.collect(slot, kind_of(this, &result), at, &result.borrowed())?;
+            let next = this.offset(at, 1);
+            this.code.set(index, next);
+            Ok((result, this.code.function.test(Test::Less, next, len)))
+        };
+        let first = match seed {
+            Some(seed) => seed,
+            None => {
+                let (zero, more) = (self.code.integer(0), self.code.block());
+                let (first, goes_on) = self.item(&y[0], zero).and_then(|first| put(self, first))?;
+                self.code.branch(goes_on, more, end);
+                self.code.start(more);
+                first
+            }
+        };
+        let ways = self.iterate(first, |this, total| {
+            let at = this.code.get(index);
+            let total = this.item(&y[0], at).and_then(|item| this.value_of(f, Some(total), item))?;
+            put(this, total)
+        })?;
+        for way in ways {
+            self.code.start(way.block);
+            self.code.jump(end);
+        }
+        let kind = kind_of(self, &results[0]);
+        self.code.start(prepare);
+        self.begin(to, &frame, &arrays, kind);
+        self.code.jump(start);
+        self.code.start(end);
+        Ok(self.end(to, frame, &y, kind, &results[0]))
+    }
+
+    fn power(&mut self, f: &Symbolic, g: &Symbolic, x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+        let (x, y) = (x.map(|x| self.made(x)).transpose()?, self.made(y)?);
+        let (again, to) = (|| x.as_ref().map(Symbolic::borrowed), self.path.top);
+        if g.is_function() {
+            let ways = self.iterate(y, |this, old| {
+                let new = this.value_of(f, again(), old.borrowed()).and_then(|new| this.made(new))?;
+                let new = this.detach(new, &|_| true)?;
+                let is_done = this.call(g, Some(new.borrowed()), old).and_then(|it| this.condition(it))?;
+                Ok((new, this.code.function.unary(ir::Unary::Not, is_done.value)))
+            })?;
+            return self.merge(ways, to).inspect(|_| self.shy = Flag::Known(false));
+        }
+        let count = g.as_atom().and_then(|count| self.whole(count)).ok_or("it has several counts for ⍣")?;
+        let (most, [left, shy]) =
+            (self.code.integer(i64::MAX), [ir::Type::I64, ir::Type::Bool].map(|of| self.code.variable(of)));
+        let (is_count, shown) = (self.code.whole(Whole::LessUnsigned, count, most), self.code.boolean(false));
+        self.code.check(is_count);
+        self.code.set(left, count);
+        self.code.set(shy, shown);
+        let (mut ways, mut may_be_shy) = (vec![self.unless_zero(count, y.clone(), 0)], false);
+        ways.extend(self.iterate(y, |this, old| {
+            let (new, before) = (this.value_of(f, again(), old)?, this.code.get(left));
+            let (after, is_shy) = (this.offset(before, -1), this.flag(this.shy));
+            may_be_shy |= this.shy != Flag::Known(false);
+            this.code.set(left, after);
+            this.code.set(shy, is_shy);
+            Ok((new, this.code.test(Test::NotEqual, after, 0)))
+        })?);
+        let result = self.merge(ways, to)?;
+        self.shy = if may_be_shy { Flag::Computed(self.code.get(shy)) } else { Flag::Known(false) };
+        Ok(result)
+    }
+
+    /// Repeats a step, which gives the next state and whether to go on. A state of another shape gets a loop of its own.
+    fn iterate(
+        &mut self,
+        mut state: Symbolic,
+        mut step: impl FnMut(&mut Self, Symbolic) -> Result<(Symbolic, ir::Value), Decline>,
+    ) -> Result<Vec<Way>, Decline> {
+        let (mut labels, mut ways) = (Vec::<Label>::new(), Vec::new());
+        loop {
+            let own = self.shape(&state);
+            if let Some(label) = labels.iter().find(|it| it.shape.join(&own) == it.shape) {
+                return self.go(label, state).map(|()| ways);
+            }
+            let shape = match (labels.last(), &own) {
+                (None, &Shape::Atom { kind, weak: Some(true) }) => Shape::Atom { kind, weak: None },
+                (Some(last), _) if labels.len() > 1 || last.shape.blend(&own).is_some() => last.shape.join(&own),
+                _ => own,
+            };
+            let label = self.label(shape, self.path.top);
+            self.go(&label, state.clone())?;
+            let old = self.arrive(&label, &state);
+            let ((new, goes_on), [again, block]) = (step(self, old)?, [(); 2].map(|()| self.code.block()));
+            state = self.made(new)?;
+            self.code.branch(goes_on, again, block);
+            ways.push(Way { block, top: self.path.top, value: state.clone(), rare: None });
+            self.code.start(again);
+            labels.push(label);
+        }
+    }
+
+    /// Goes on unless a count is zero. The way out is then to a value.
+    fn unless_zero(&mut self, count: ir::Value, value: Symbolic, which: u8) -> Way {
+        let (is_zero, block, more) = (self.code.test(Test::Equal, count, 0), self.code.cold_block(), self.code.block());
+        self.code.branch(is_zero, block, more);
+        self.code.start(more);
+        Way { block, top: self.path.top, value, rare: Some(self.here.and(which)) }
+    }
+
+    fn way(&mut self, value: Symbolic) -> Way {
+        let block = self.code.block();
+        self.code.jump(block);
+        Way { block, top: self.path.top, value, rare: None }
+    }
+
+    /// Brings the ways out of a loop together. What the loop left in the slots from `to` on is dropped.
+    fn merge(&mut self, mut ways: Vec<Way>, to: usize) -> Result<Symbolic, Decline> {
+        // The last way is that of the loop which goes on longest.
+        let like = ways[ways.len() - 1].value.clone();
+        let mut shape = self.shape(&like);
+        for way in std::mem::take(&mut ways).into_iter().rev() {
+            let own = self.shape(&way.value);
+            match way.rare.filter(|&key| shape.blend(&own).is_none() && shape != Shape::Any && !self.is_refuted(key)) {
+                Some(key) => self.refute(way.block, key),
+                None => (shape, _) = (shape.join(&own), ways.push(way)),
+            }
+        }
+        let label = self.label(shape, to);
+        for way in ways {
+            self.code.start(way.block);
+            self.path.top = way.top;
+            self.go(&label, way.value)?;
+        }
+        Ok(self.arrive(&label, &like))
+    }
+
+    pub fn label(&mut self, shape: Shape, to: usize) -> Label {
+        let variables = shape.types(false).into_iter().map(|of| self.code.variable(of)).collect();
+        Label { block: self.code.block(), shape, variables, to }
+    }
+
+    fn go(&mut self, label: &Label, value: Symbolic) -> Result<(), Decline> {
+        let (mut registers, mut moved) = (Vec::new(), Vec::new());
+        self.split(&label.shape, value, &mut registers, &mut moved)?;
+        self.move_to(label.to, &moved, false);
+        self.jump(label, &registers);
+        Ok(())
+    }
+
+    pub fn jump(&mut self, label: &Label, registers: &[ir::Value]) {
+        label.variables.iter().zip(registers).for_each(|(&variable, &value)| self.code.set(variable, value));
+        self.code.jump(label.block);
+    }
+
+    pub fn arrive(&mut self, label: &Label, like: &Symbolic) -> Symbolic {
+        self.code.start(label.block);
+        self.path.top = label.to;
+        let registers: Vec<_> = label.variables.iter().map(|&it| self.code.get(it)).collect();
+        self.receive(&label.shape, &mut registers.into_iter(), false, Some(like))
+    }
+
+    /// Gives the number of results. For a kind, it puts an array for them in the slot `to`.
+    fn begin(&mut self, to: usize, frame: &Frame, arrays: &[Symbolic], kind: Option<Kind>) -> ir::Value {
+        self.path.top = to;
+        let results: Vec<_> = [COUNT].into_iter().chain(kind.map(|_| Shape::Any)).collect();
+        let results = self.ask(Request::Compute(Action::Begin(frame.clone(), kind)), None, arrays, &results, self.here);
+        self.path.top = to + 1;
+        results[0].as_atom().map_or(self.base, |count| count.value)
+    }
+
+    fn collect(&mut self, slot: Slot, kind: Option<Kind>, at: ir::Value, result: &Symbolic) -> Result<(), Decline> {
+        match (kind, result) {
+            (Some(kind), Symbolic::Atom(number)) => {
+                let slot = self.slot(slot);
+                self.code.store(slot, storage(kind), at, number.value);
+            }
+            _ => {
+                let result = if let Symbolic::Absent = result { Symbolic::Absent } else { self.made(result.clone())? };
+                self.ask(Request::Collect, Some(slot), &[result], &[], self.here);
+            }
+        }
+        Ok(())
+    }
+
+    /// The array of the results, one of which is `like` the rest.
+    fn end(
+        &mut self,
+        to: usize,
+        frame: Frame,
+        arguments: &[Symbolic],
+        kind: Option<Kind>,
+        like: &Symbolic,
+    ) -> Symbolic {
+        let rank = |it: &Symbolic| match self.shape(it) {
+            Shape::Array { rank, .. } => Some(rank),
+            other => (other != Shape::Any).then_some(0),
+        };
+        let ranks = arguments.iter().map(rank).collect::<Option<Vec<_>>>();
+        let rank = ranks.and_then(|all| if frame.is_outer { Some(all.iter().sum()) } else { all.into_iter().max() });
+        let shape =
+            kind.zip(rank.filter(|&it| it <= MAX_AXES)).map_or(Shape::Any, |(kind, rank)| Shape::Array { kind, rank });
+        if kind.is_none() {
+            let (_, arrays) = self::frame(arguments, false);
+            self.ask(Request::Finish(frame), Some(Slot::Own(to)), &arrays, &[Shape::Any], self.here);
+        }
+        self.path.top = to + 1;
+        let example = like.example().filter(|_| shape == Shape::Any).and_then(|it| Maker::List.make(vec![it; 2])?.ok());
+        Symbolic::Boxed(Boxed { slot: Slot::Own(to), shape, hold: Hold::Owned, example })
+    }
+
+    /// A value that has an item at each position.
+    fn indexable(&mut self, value: Symbolic) -> Result<Symbolic, Decline> {
+        if let Symbolic::Built(..) = value { self.own(value).map(Symbolic::Boxed) } else { Ok(value) }
+    }
+
+    fn size(&mut self, array: &Symbolic) -> Result<ir::Value, Decline> {
+        let (frame, _) = frame(std::slice::from_ref(array), false);
+        self.length(array)
+            .map_or_else(|| Ok(self.number_from(Action::Begin(frame, None), array.borrowed(), Kind::Int)?.value), Ok)
+    }
+
+    fn vector_length(&mut self, y: &Symbolic) -> Result<ir::Value, Decline> {
+        match self.shape(y) {
+            Shape::Array { rank: 1, .. } => self.size(y),
+            Shape::Any => Ok(self.number_from(Action::Length, y.borrowed(), Kind::Int)?.value),
+            _ => Err("it folds something other than a vector with a dfn".into()),
+        }
+    }
+
+    fn counter(&mut self, from: i64) -> ir::Variable {
+        let (variable, from) = (self.code.variable(ir::Type::I64), self.code.integer(from));
+        self.code.set(variable, from);
+        variable
+    }
+}
+
+/// How some arguments pair, and the operands from which the runtime can tell the layout of the result.
+fn frame(arguments: &[Symbolic], is_outer: bool) -> (Frame, Vec<Symbolic>) {
+    let operand = |it: &Symbolic| match it {
+        Symbolic::Atom(_) => None,
+        Symbolic::Lazy(lazy) => Some((true, Symbolic::Atom(Number::strong(lazy.len, Kind::Int)))),
+        _ => Some((false, it.borrowed())),
+    };
+    let (are_lengths, operands) = arguments.iter().filter_map(operand).unzip();
+    (Frame { are_lengths, is_outer }, operands)
+}
