@@ -145,7 +145,13 @@ impl Translation<'_, '_> {
     }
 
     /// The runtime finds the cells and assembles the results, and a loop makes the calls in between.
-    fn map_cells(&mut self, operator: Operator, parts: &[Symbolic], x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+    fn map_cells(
+        &mut self,
+        operator: Operator,
+        parts: &[Symbolic],
+        x: Option<Symbolic>,
+        y: Symbolic,
+    ) -> Result<Symbolic, Decline> {
         if x.iter().chain([&y]).any(Symbolic::is_large) {
             return Err("it maps the cells of a large array, which fused loops may do faster".into());
         }
