@@ -74,14 +74,14 @@ impl Marker {
         if let Verdict::Wrong(mistake) = &mut verdict
             && let Some((_, actual)) = &mut mistake.results
             && let Some(case) = self.cases(exercise)?.iter().find(|case| case.input == mistake.input)
-            && let Ok(Inspection { lints, .. }) = self.inspect(&mut process, exercise, &case.setup, answer)?
+            && let Ok(Inspection { code, lints }) = self.inspect(&mut process, exercise, &case.setup, answer)?
         {
             // A report's own hint is a guess at what analysis now says with the input in view.
             if let Some(at) = actual.find("\n hint: ").filter(|_| mistake.summary == FAILS && !lints.is_empty()) {
                 let end = actual[at + 1..].find('\n').map_or(actual.len(), |length| at + 1 + length);
                 actual.replace_range(at..end, "");
             }
-            mistake.lints = unfinished_glyph(answer).into_iter().chain(lints).collect();
+            mistake.lints = unfinished_glyph(&code).into_iter().chain(lints).collect();
         }
         Ok(verdict)
     }

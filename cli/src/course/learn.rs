@@ -126,9 +126,8 @@ impl Sitting {
         loop {
             let Some(typed) = self.keyboard.read(&draft)? else { return Ok(Move::Out) };
             // A command may be typed straight after the draft, which then comes back.
-            let command = typed.strip_prefix(&draft).map(str::trim).filter(|rest| is_command(rest));
-            let line = command.unwrap_or(typed.trim());
-            if command.is_none() {
+            let line = typed.strip_prefix(&draft).filter(|rest| is_command(rest.trim())).unwrap_or(&typed).trim();
+            if !is_command(line) {
                 draft.clear();
             }
             let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -138,8 +137,9 @@ impl Sitting {
                 ("quit" | "exit", "") => return Ok(Move::Out),
                 ("skip", "") => return say("").map(|()| Move::On),
                 ("back", "") => return say("").map(|()| Move::Back),
-                ("hint", "") => self.help(at)?,
+                ("hint", "") => self.hint(at)?,
                 ("help" | "try" | "?", "") => paragraph(&page.prose(COMMANDS))?,
+                ("help", topic) => self.explain(topic)?,
                 ("try", code) if is_command(word) => self.try_out(place, code)?,
                 (_, "") if is_command(word) => paragraph(&page.prose(COMMANDS))?,
                 _ if is_command(word) => self.try_out(place, line)?,
@@ -153,7 +153,16 @@ impl Sitting {
         paragraph(&transcript(&self.marker.try_out(place, code)?, false))
     }
 
-    fn help(&mut self, at: usize) -> Result<()> {
+    /// A help page is in Markdown.
+    fn explain(&self, topic: &str) -> Result<()> {
+        let exchanges = self.marker.try_out(0, &format!("]help {topic}"))?;
+        match exchanges.iter().flat_map(|it| &it.outputs).next() {
+            Some(shown) => paragraph(&Page::new().prose(&shown.text)),
+            None => paragraph(&transcript(&exchanges, false)),
+        }
+    }
+
+    fn hint(&mut self, at: usize) -> Result<()> {
         let seen = self.progress.record(&self.lesson, at).hints;
         self.save(|progress, lesson| progress.take_help(lesson, at));
         let (exercise, page) = (&self.lesson.exercises[at], Page::new());

@@ -1,6 +1,7 @@
 //! Laying out prose and columns for a terminal.
 
 use std::io::{self, IsTerminal};
+use std::mem::{replace, take};
 
 use crossterm::style::{ContentStyle, Stylize};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
@@ -31,53 +32,9 @@ impl Page {
 
     /// Markdown as wrapped text, with no line ending after it.
     pub fn prose(self, markdown: &str) -> String {
-        let (mut blocks, mut text, mut rows) = (Vec::<String>::new(), String::new(), Vec::<Vec<String>>::new());
-        let (mut items, mut list_depth, mut bullet, mut is_strong) = (Vec::new(), 0, false, false);
-        for event in Parser::new_ext(&printable(markdown), Options::ENABLE_TABLES) {
-            match event {
-                Event::Text(words) if is_strong => text += &self.paint(&words, Stylize::bold),
-                Event::Text(words) | Event::Html(words) | Event::InlineHtml(words) => text += &words,
-                Event::Code(code) => text += &self.code(&code).replace(' ', UNBROKEN_SPACE),
-                Event::SoftBreak => text.push(' '),
-                Event::HardBreak => text.push('\n'),
-                Event::Start(Tag::Strong | Tag::Emphasis | Tag::Heading { .. }) => is_strong = true,
-                Event::End(TagEnd::Strong | TagEnd::Emphasis) => is_strong = false,
-                Event::End(TagEnd::Heading(_)) => {
-                    let heading = self.wrap(&std::mem::take(&mut text), "", "");
-                    blocks.push(format!("{heading}\n{}", "─".repeat(display_width(&heading).min(self.width))));
-                    is_strong = false;
-                }
-                Event::Start(Tag::Item) => bullet = true,
-                Event::Start(Tag::List(_)) | Event::End(TagEnd::Item | TagEnd::Paragraph | TagEnd::HtmlBlock) => {
-                    if !text.is_empty() && list_depth == 0 {
-                        blocks.push(self.wrap(&text, "", ""));
-                    } else if !text.is_empty() {
-                        let indent = "  ".repeat(list_depth);
-                        let first =
-                            if std::mem::take(&mut bullet) { format!("{}- ", &indent[2..]) } else { indent.clone() };
-                        items.push(self.wrap(&text, &first, &indent));
-                    }
-                    text.clear();
-                    list_depth += usize::from(matches!(event, Event::Start(_)));
-                }
-                Event::End(TagEnd::List(_)) => {
-                    list_depth -= 1;
-                    blocks.extend((list_depth == 0).then(|| std::mem::take(&mut items).join("\n")));
-                }
-                Event::End(TagEnd::CodeBlock) => blocks.push(std::mem::take(&mut text).trim_end().into()),
-                Event::Start(Tag::TableHead | Tag::TableRow) => rows.push(Vec::new()),
-                Event::End(TagEnd::TableCell) => {
-                    let cell = std::mem::take(&mut text);
-                    let cell = if rows.len() == 1 { self.paint(&cell, Stylize::underlined) } else { cell };
-                    rows.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
-                }
-                Event::End(TagEnd::Table) => {
-                    blocks.push(textwrap::indent(&columns(&std::mem::take(&mut rows), "   "), "  "));
-                }
-                _ => {}
-            }
-        }
-        blocks.join("\n\n").replace(UNBROKEN_SPACE, " ")
+        let mut prose = Prose::default();
+        Parser::new_ext(&printable(markdown), Options::ENABLE_TABLES).for_each(|event| prose.take(self, event));
+        prose.blocks.join("\n\n").replace(UNBROKEN_SPACE, " ")
     }
 
     /// Without colour, code needs its quotes, unless it is a name that is typed with one.
@@ -96,6 +53,82 @@ impl Page {
         let beside = textwrap::indent(&columns(&[cells.to_vec()], "  │  "), "  ");
         let fits = beside.lines().all(|line| display_width(line) <= self.width);
         if fits { beside } else { textwrap::indent(&cells.join("\n\n"), "  ") }
+    }
+}
+
+/// Markdown that is partly laid out.
+#[derive(Default)]
+struct Prose {
+    blocks: Vec<String>,
+    /// What has been read of a paragraph, a heading or a cell.
+    text: String,
+    is_strong: bool,
+    link: String,
+    /// The open lists, each with its next number if it is numbered.
+    lists: Vec<Option<u64>>,
+    /// What goes before the next line of a list, if that starts an item.
+    bullet: String,
+    items: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
+
+impl Prose {
+    fn take(&mut self, page: Page, event: Event) {
+        match event {
+            Event::Text(words) if self.is_strong => self.text += &page.paint(&words, Stylize::bold),
+            Event::Text(words) | Event::Html(words) | Event::InlineHtml(words) => self.text += &words,
+            Event::Code(code) => self.text += &page.code(&code).replace(' ', UNBROKEN_SPACE),
+            Event::SoftBreak => self.text.push(' '),
+            Event::HardBreak => self.text.push('\n'),
+            Event::Start(Tag::Strong | Tag::Emphasis | Tag::Heading { .. }) => self.is_strong = true,
+            Event::End(TagEnd::Strong | TagEnd::Emphasis) => self.is_strong = false,
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                self.link = dest_url.into_string()
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => self.text += &format!(" ({})", self.link),
+            Event::End(TagEnd::Heading(_)) => {
+                let heading = page.wrap(&take(&mut self.text), "", "");
+                self.blocks.push(format!("{heading}\n{}", "─".repeat(display_width(&heading).min(page.width))));
+                self.is_strong = false;
+            }
+            Event::End(TagEnd::Item | TagEnd::Paragraph | TagEnd::HtmlBlock) => self.end_paragraph(page),
+            Event::Start(Tag::List(first)) => {
+                self.end_paragraph(page);
+                self.lists.push(first);
+            }
+            Event::Start(Tag::Item) => {
+                let number = self.lists.last_mut().and_then(Option::as_mut).map(|next| replace(next, *next + 1));
+                self.bullet = number.map_or("- ".into(), |number| format!("{number}. "));
+            }
+            Event::End(TagEnd::List(_)) => {
+                self.lists.pop();
+                self.blocks.extend(self.lists.is_empty().then(|| take(&mut self.items).join("\n")));
+            }
+            Event::Start(Tag::CodeBlock(_)) => self.end_paragraph(page),
+            Event::End(TagEnd::CodeBlock) => {
+                let place = if self.lists.is_empty() { &mut self.blocks } else { &mut self.items };
+                place.push(take(&mut self.text).trim_end().into());
+            }
+            Event::Start(Tag::TableHead | Tag::TableRow) => self.rows.push(Vec::new()),
+            Event::End(TagEnd::TableCell) => match &mut self.rows[..] {
+                [headings] => headings.push(page.paint(&take(&mut self.text), Stylize::underlined)),
+                [.., row] => row.push(take(&mut self.text)),
+                [] => {}
+            },
+            Event::End(TagEnd::Table) => {
+                self.blocks.push(textwrap::indent(&columns(&take(&mut self.rows), "   "), "  "))
+            }
+            _ => {}
+        }
+    }
+
+    fn end_paragraph(&mut self, page: Page) {
+        let (text, indent) = (take(&mut self.text), "  ".repeat(self.lists.len()));
+        match (self.lists.is_empty(), take(&mut self.bullet)) {
+            _ if text.is_empty() => {}
+            (true, _) => self.blocks.push(page.wrap(&text, "", "")),
+            (false, bullet) => self.items.push(page.wrap(&text, &format!("{}{bullet:2}", &indent[2..]), &indent)),
+        }
     }
 }
 
@@ -134,6 +167,7 @@ mod tests {
         let expected = "Sums\n────\n\nNow try this\n`2×3 + 4` or `iota.\n\n- one two three four\n  five\n- six\n\n  \
                         A      B\n  long   `|`\n\n  1  2";
         assert_eq!(NARROW.prose(markdown), expected);
+        assert_eq!(NARROW.prose("1. [a](b)\n   - c\n2. d"), "1. a (b)\n  - c\n2. d");
     }
 
     #[test]
