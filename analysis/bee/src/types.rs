@@ -157,23 +157,74 @@ impl Type {
         }
     }
 
-    /// The type with each type variable replaced by the argument at its position.
-    pub fn substitute(&self, arguments: &[Self]) -> Self {
-        let inner = |it: &Self| Arc::new(it.substitute(arguments));
+    /// The types directly inside this one.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (fields, parameters, pair): (&[Field], &[Self], [Option<&Self>; 2]) = match self {
+            Self::Range(item) | Self::Array(item, _) | Self::List(item) | Self::Set(item) => {
+                (&[], &[], [Some(item), None])
+            }
+            Self::Map(key, value) => (&[], &[], [Some(key), Some(value)]),
+            Self::Record(fields) => (fields, &[], [None, None]),
+            Self::Lambda(parameters, result) => (&[], parameters, [Some(result), None]),
+            _ => (&[], &[], [None, None]),
+        };
+        fields.iter().map(|it| &it.ty).chain(parameters).chain(pair.into_iter().flatten())
+    }
+
+    /// The same kind of type, with each of its [`Self::parts`] changed.
+    pub(crate) fn map(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
         match self {
-            Self::Variable(at, _) => arguments.get(*at).unwrap_or(self).clone(),
-            Self::Range(item) => Self::Range(inner(item)),
-            Self::Array(item, size) => Self::Array(inner(item), size.clone()),
-            Self::List(item) => Self::List(inner(item)),
-            Self::Set(item) => Self::Set(inner(item)),
-            Self::Map(key, value) => Self::Map(inner(key), inner(value)),
-            Self::Record(fields) => Self::Record(
-                fields.iter().map(|it| Field { name: it.name.clone(), ty: it.ty.substitute(arguments) }).collect(),
-            ),
+            Self::Range(item) => Self::Range(change(item).into()),
+            Self::Array(item, size) => Self::Array(change(item).into(), size.clone()),
+            Self::List(item) => Self::List(change(item).into()),
+            Self::Set(item) => Self::Set(change(item).into()),
+            Self::Map(key, value) => Self::Map(change(key).into(), change(value).into()),
+            Self::Record(fields) => {
+                Self::Record(fields.iter().map(|it| Field { name: it.name.clone(), ty: change(&it.ty) }).collect())
+            }
             Self::Lambda(parameters, result) => {
-                Self::Lambda(parameters.iter().map(|it| it.substitute(arguments)).collect(), inner(result))
+                Self::Lambda(parameters.iter().map(&mut change).collect(), change(result).into())
             }
             _ => self.clone(),
+        }
+    }
+
+    /// The parts of two types side by side, if they are the same kind of collection, record or lambda.
+    pub(crate) fn pair<'a>(&'a self, other: &'a Self) -> Option<Vec<(&'a Self, &'a Self)>> {
+        let is_alike = std::mem::discriminant(self) == std::mem::discriminant(other);
+        if !is_alike || self.parts().next().is_none() || self.parts().count() != other.parts().count() {
+            return None;
+        }
+        match self {
+            Self::Record(fields) => fields.iter().map(|it| Some((&it.ty, other.field(&it.name)?))).collect(),
+            _ => Some(self.parts().zip(other.parts()).collect()),
+        }
+    }
+
+    /// A record's field.
+    pub(crate) fn field(&self, name: &str) -> Option<&Self> {
+        let Self::Record(fields) = self else { return None };
+        fields.iter().find(|it| &*it.name == name).map(|it| &it.ty)
+    }
+
+    /// Whether the type, or any type in it, passes the test.
+    pub(crate) fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.parts().any(|it| it.has(test))
+    }
+
+    /// Whether they differ only in sizes, in the order of fields, or where one is unknown.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        match self.pair(other) {
+            Some(parts) => parts.iter().all(|(a, b)| a.is_same(b)),
+            None => self == other || *self == Self::Unknown || *other == Self::Unknown,
+        }
+    }
+
+    /// The type with each type variable replaced by the argument at its position.
+    pub fn substitute(&self, arguments: &[Self]) -> Self {
+        match self {
+            Self::Variable(at, _) => arguments.get(*at).unwrap_or(self).clone(),
+            _ => self.map(|it| it.substitute(arguments)),
         }
     }
 

@@ -50,9 +50,7 @@ pub fn codes() -> &'static [&'static str] {
 
 /// The page for a code, in Markdown.
 pub fn explain(code: &str) -> Option<&'static str> {
-    const PAGES: &str = include_str!("codes.md");
-    let page = &PAGES[PAGES.find(&format!("# `{code}`\n"))?..];
-    Some(page.split("\n# `").next()?.trim_end())
+    burin_analysis_core::page(include_str!("codes.md"), code)
 }
 
 impl Code {

@@ -32,6 +32,9 @@ impl File {
 pub trait Db: salsa::Database {
     /// The file at a path, which may be relative to the working directory.
     fn file_at(&self, path: &Path) -> File;
+
+    /// The files directly in a folder that have this extension, in order of name.
+    fn files_in(&self, folder: &Path, extension: &str) -> Vec<File>;
 }
 
 /// A clone is a snapshot for another thread. A change cancels its queries, and waits for it to be dropped.
@@ -40,6 +43,7 @@ pub trait Db: salsa::Database {
 pub struct Database {
     storage: salsa::Storage<Self>,
     host: Arc<Host>,
+    lister: fn(&Path) -> Vec<PathBuf>,
 }
 
 type Loader = dyn Fn(&Path) -> Option<String> + Send + Sync + RefUnwindSafe;
@@ -58,7 +62,12 @@ impl Database {
     ) -> Self {
         let host =
             Host { working_directory: working_directory.into(), loader: Box::new(loader), files: <_>::default() };
-        Self { storage: salsa::Storage::default(), host: Arc::new(host) }
+        Self { storage: salsa::Storage::default(), host: Arc::new(host), lister: |_| Vec::new() }
+    }
+
+    /// `lister` gives the paths in a folder. Without one, a folder holds only the files that have been asked about.
+    pub fn with_lister(self, lister: fn(&Path) -> Vec<PathBuf>) -> Self {
+        Self { lister, ..self }
     }
 
     /// The file at a path. The loader is asked for its text the first time.
@@ -126,6 +135,18 @@ impl salsa::Database for Database {}
 impl Db for Database {
     fn file_at(&self, path: &Path) -> File {
         self.file(path)
+    }
+
+    fn files_in(&self, folder: &Path, extension: &str) -> Vec<File> {
+        // No input says what a folder holds, so a query that asks is run again after any change.
+        salsa::Database::report_untracked_read(self);
+        let folder = normalise(&self.host.working_directory.join(folder));
+        let mut paths = (self.lister)(&folder);
+        paths.extend(self.known().keys().filter(|path| path.parent() == Some(&folder)).cloned());
+        paths.retain(|path| path.extension().is_some_and(|it| it == extension));
+        paths.sort();
+        paths.dedup();
+        paths.iter().map(|path| self.file(path)).filter(|file| file.exists(self)).collect()
     }
 }
 

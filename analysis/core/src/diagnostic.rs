@@ -4,7 +4,7 @@ use burin_syntax_core::{TextRange, TextSize};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    /// A stable name in words, such as `unused-name`.
+    /// A stable name, such as `unused-name` or `E248`.
     pub code: &'static str,
     pub severity: Severity,
     pub message: String,
@@ -52,6 +52,11 @@ impl Diagnostic {
         Self { hint: Some(hint.into()), ..self }
     }
 
+    pub fn with_label(mut self, range: TextRange, message: impl Into<String>) -> Self {
+        self.labels.push(Label { range, message: message.into() });
+        self
+    }
+
     /// Offers to replace one range.
     pub fn with_fix(mut self, range: TextRange, text: impl Into<String>) -> Self {
         let text = text.into();
@@ -71,6 +76,20 @@ impl Diagnostic {
         self.fixes.iter_mut().flat_map(|fix| &mut fix.edits).for_each(|edit| edit.range += offset);
         self
     }
+}
+
+/// The page for a code, from Markdown in which each page has its code as a heading.
+pub fn page(pages: &'static str, code: &str) -> Option<&'static str> {
+    let page = &pages[pages.find(&format!("# `{code}`\n"))?..];
+    Some(page.split("\n# `").next()?.trim_end())
+}
+
+/// The candidate that a word is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let allowed = (word.chars().count() / 3).min(2);
+    let distance = |it: &str| if it.eq_ignore_ascii_case(word) { 0 } else { strsim::osa_distance(word, it) };
+    let close = candidates.filter(|&it| it != word && it.len().abs_diff(word.len()) <= allowed);
+    close.map(|it| (distance(it), it)).filter(|it| it.0 <= allowed).min().map(|it| it.1)
 }
 
 impl Severity {

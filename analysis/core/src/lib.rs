@@ -6,5 +6,5 @@ mod database;
 mod diagnostic;
 
 pub use database::{Database, Db, File};
-pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
+pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, nearest, page};
 pub use salsa::Cancelled;

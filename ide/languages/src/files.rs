@@ -34,5 +34,10 @@ fn is_the_users(entry: &DirEntry) -> bool {
 pub fn database() -> burin_ide_core::Database {
     // A loaded path may name a pipe or a device, which reading could wait on for ever.
     let load = |path: &Path| path.is_file().then(|| std::fs::read_to_string(path).ok())?;
-    burin_ide_core::Database::new(std::env::current_dir().unwrap_or_default(), load)
+    burin_ide_core::Database::new(std::env::current_dir().unwrap_or_default(), load).with_lister(paths_in)
+}
+
+/// What is directly in a folder.
+pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }

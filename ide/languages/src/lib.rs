@@ -12,7 +12,7 @@ use std::path::Path;
 use burin_eval_core::{Session, Setup};
 use burin_ide_core::Language;
 pub use disk::Disk;
-pub use files::{database, files_in, source_files};
+pub use files::{database, files_in, paths_in, source_files};
 pub use save::save;
 pub use find::Match;
 

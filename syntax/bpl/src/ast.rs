@@ -18,61 +18,14 @@
 //!
 //! No node but the root starts or ends with trivia. A term with no primary applies its postfix forms to the previous run.
 
-use burin_syntax_core::TextRange;
+use burin_syntax_core::{TextRange, children, nodes};
 pub use rowan::ast::AstNode;
 use rowan::ast::support;
 
 use crate::{Bpl, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
 
-macro_rules! nodes {
-    ($($name:ident)*) => {$(
-        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-        pub struct $name(pub(crate) SyntaxNode);
-
-        impl AstNode for $name {
-            type Language = Bpl;
-
-            fn can_cast(kind: SyntaxKind) -> bool {
-                kind == SyntaxKind::$name
-            }
-
-            fn cast(node: SyntaxNode) -> Option<Self> {
-                Self::can_cast(node.kind()).then_some(Self(node))
-            }
-
-            fn syntax(&self) -> &SyntaxNode {
-                &self.0
-            }
-        }
-
-        impl $name {
-            pub fn range(&self) -> TextRange {
-                self.0.text_range()
-            }
-        }
-    )*};
-}
-
-nodes!(Root Expression Assignment Run Term Strand Group List Cells Rows Row Item Key Dfn Body Predicate Guard);
-
-/// Defines methods that give the first child of a type, or all of them.
-macro_rules! children {
-    ($($parent:ident . $method:ident -> $child:tt;)*) => {$(children!(@ $parent $method $child);)*};
-    (@ $parent:ident $method:ident [$child:ident]) => {
-        impl $parent {
-            pub fn $method(&self) -> rowan::ast::AstChildren<$child> {
-                support::children(&self.0)
-            }
-        }
-    };
-    (@ $parent:ident $method:ident $child:ident) => {
-        impl $parent {
-            pub fn $method(&self) -> Option<$child> {
-                support::child(&self.0)
-            }
-        }
-    };
-}
+nodes!(for Bpl; Root Expression Assignment Run Term Strand Group List Cells Rows Row Item Key);
+nodes!(for Bpl; Dfn Body Predicate Guard);
 
 children! {
     Root.statements -> [Expression];

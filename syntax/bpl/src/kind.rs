@@ -1,15 +1,7 @@
 //! The kinds of token and node.
 
-macro_rules! kinds {
-    ($($(#[$doc:meta])* $kind:ident,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum SyntaxKind { $($(#[$doc])* $kind,)* }
-
-        const ALL: &[SyntaxKind] = &[$(SyntaxKind::$kind,)*];
-    };
-}
-
-kinds! {
+burin_syntax_core::kinds! {
+    for Bpl;
     /// Spaces of any sort, or a byte-order mark at the start.
     Whitespace,
     /// LF, CRLF or CR.
@@ -138,29 +130,3 @@ impl SyntaxKind {
             || matches!(self, Self::LeftParen | Self::LeftBracket)
     }
 }
-
-/// The tag that ties rowan's trees to [`SyntaxKind`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Bpl {}
-
-impl rowan::Language for Bpl {
-    type Kind = SyntaxKind;
-
-    fn kind_from_raw(raw: rowan::SyntaxKind) -> SyntaxKind {
-        ALL[usize::from(raw.0)]
-    }
-
-    fn kind_to_raw(kind: SyntaxKind) -> rowan::SyntaxKind {
-        kind.into()
-    }
-}
-
-impl From<SyntaxKind> for rowan::SyntaxKind {
-    fn from(kind: SyntaxKind) -> Self {
-        Self(kind as u16)
-    }
-}
-
-pub type SyntaxNode = rowan::SyntaxNode<Bpl>;
-pub type SyntaxToken = rowan::SyntaxToken<Bpl>;
-pub type SyntaxElement = rowan::SyntaxElement<Bpl>;

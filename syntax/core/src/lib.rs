@@ -1,6 +1,8 @@
-//! What the syntax of every language shares: ranges, errors, and the limit on nesting.
+//! What the syntax of every language shares: ranges, errors, typed trees, and the limit on nesting.
 //!
 //! This crate is internal to Burin: its interface may change in any release.
+
+mod tree;
 
 pub use rowan::{TextRange, TextSize};
 

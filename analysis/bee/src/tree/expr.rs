@@ -169,7 +169,7 @@ pub enum Callee {
 }
 
 /// The built-ins and the library rules. `count` and `capacity` are `Length`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Library {
     Length,
     Exact,

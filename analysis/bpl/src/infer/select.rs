@@ -38,7 +38,7 @@ fn key_position(axis: &Axis, key: &str) -> Outcome<Option<usize>> {
             code: Code::MissingKey,
             message: format!("there is no key \"{key}\" here"),
             site: None,
-            fix: crate::lint::nearest(key, keys.iter().flatten().map(|key| &**key)).map(String::from),
+            fix: burin_analysis_core::nearest(key, keys.iter().flatten().map(|key| &**key)).map(String::from),
         }),
         None if axis.is_unkeyed() => fail(Code::MissingKey, format!("there is no key \"{key}\": this has no keys")),
         None => Ok(None),

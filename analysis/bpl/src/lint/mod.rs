@@ -13,7 +13,7 @@ use burin_analysis_core::{Database, Diagnostic, Severity};
 use burin_glyphs::bpl::{Operator, Primitive};
 use burin_syntax_bpl::SyntaxError;
 use burin_syntax_core::TextRange;
-pub(crate) use names::{nearest, suggest_name, unused_name};
+pub(crate) use names::{suggest_name, unused_name};
 use rustc_hash::FxHashMap;
 
 use crate::Reading;

@@ -1,6 +1,6 @@
 //! Names that are unused, hide another by mistake, or aren't defined.
 
-use burin_analysis_core::Diagnostic;
+use burin_analysis_core::{Diagnostic, nearest};
 use burin_glyphs::Category;
 use burin_glyphs::bpl::{LANGUAGE, System};
 use burin_syntax_bpl::confusable;
@@ -139,12 +139,4 @@ pub(crate) fn suggest_name<'a>(
     if let Some(meant) = foreign().or_else(|| nearest(name, defined.chain(mentioned))).or_else(system).or_else(glyph) {
         *failure = failure.clone().with_hint(format!("did you mean `{meant}`?")).with_fix(range, meant);
     }
-}
-
-/// The candidate that a word is most likely a misspelling of.
-pub(crate) fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let allowed = (word.chars().count() / 3).min(2);
-    let distance = |it: &str| if it.eq_ignore_ascii_case(word) { 0 } else { strsim::osa_distance(word, it) };
-    let close = candidates.filter(|&it| it != word && it.len().abs_diff(word.len()) <= allowed);
-    close.map(|it| (distance(it), it)).filter(|it| it.0 <= allowed).min().map(|it| it.1)
 }
