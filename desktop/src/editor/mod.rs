@@ -31,7 +31,7 @@ use burin_cells::{CellId, Document, Kind};
 use burin_ide_core::Edit;
 use burin_keyboards::{InputMethod, Settings};
 use burin_languages::Hosted;
-use eframe::egui::{Context, Id};
+use eframe::egui::{Context, FocusDirection, Id};
 
 pub use self::action::Action;
 use self::analysis::{Analysis, Answer, CellEdits, Place, Question, Statement};
@@ -163,6 +163,10 @@ impl Editors {
             self.accept(answer);
         }
         self.read_shortcuts();
+        if self.focused().is_some() {
+            // Until a widget has had the keyboard for a whole frame, egui would take an arrow or Tab to move on from it.
+            self.ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+        }
     }
 
     /// Ends a frame.
