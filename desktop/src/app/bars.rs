@@ -32,8 +32,10 @@ impl App {
             ui.style_mut().override_text_style = Some(TextStyle::Small);
             let hint = |ui: &mut Ui| {
                 let place = format!("Cell {} of {}", self.book.position() + 1, self.book.document().cells().len());
-                announce(&ui.weak(place));
-                ui.add_space(8.0);
+                if self.learn.is_none() {
+                    announce(&ui.weak(place));
+                    ui.add_space(8.0);
+                }
                 announce(&ui.add(Label::new(self.hint(ui)).truncate().selectable(false)));
             };
             Sides::new().shrink_left().show(ui, hint, |ui| self.status(ui, commands));

@@ -185,7 +185,8 @@ impl App {
     }
 
     fn side_panel(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let Some(side) = self.preferences.side else { return };
+        // The names are the notebook's, and a lesson has others.
+        let Some(side) = self.preferences.side.filter(|&it| it != Side::Names || self.learn.is_none()) else { return };
         let frame = Frame::new().fill(theme::colours(ui).panel).inner_margin(12);
         let (name, width) = if side == Side::Help { ("help", 380.0) } else { ("names", 240.0) };
         let widths = 180.0..=(ui.available_width() / 2.0).max(180.0);

@@ -123,7 +123,9 @@ impl Book {
 
     /// Changes the document, as one step that can be undone.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
-        self.edit_joining(false, change)
+        let result = self.edit_joining(false, change);
+        self.editors.sync(self.notebook.document());
+        result
     }
 
     pub fn undo(&mut self) {
@@ -155,6 +157,7 @@ impl Book {
         let was_typing = self.editors.focused().is_some();
         self.notebook.edit(|it| *it = document);
         self.note_change(same);
+        self.editors.sync(self.notebook.document());
         self.arrive_at(changed, was_typing);
     }
 
@@ -174,7 +177,6 @@ impl Book {
             let cells = self.document().cells();
             self.selected = cells[near.min(cells.len() - 1)].id;
         }
-        self.editors.sync(self.notebook.document());
         self.protect();
     }
 

@@ -1,6 +1,6 @@
 //! Asks the language about the notebook, on another thread. It sees the code cells as one file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::mem::discriminant;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,8 +23,8 @@ use super::marks::{Marks, Problem};
 /// A blank line, so that a comment that ends one cell isn't taken to describe the next.
 const BETWEEN_CELLS: &str = "\n\n";
 
-/// Every name that a cell defines is unused at first, and the panel of names is use enough.
-const QUIET: &str = "unused-name";
+/// Every name that a cell defines is unused at first, so this is reported only of local names.
+const UNUSED: &str = "unused-name";
 
 /// The text of each code cell, in order.
 pub type Code = Arc<[(CellId, Arc<str>)]>;
@@ -242,7 +242,14 @@ impl Analyst {
                 cells[at].1.names.push((range, name.name));
             }
         }
-        for diagnostic in language.diagnostics(db, file) {
+        let (mut symbols, mut locals) = (language.symbols(db, file), HashSet::new());
+        while let Some(symbol) = symbols.pop() {
+            locals.extend(symbol.children.iter().map(|it| it.name_range));
+            symbols.extend(symbol.children);
+        }
+        for diagnostic in
+            language.diagnostics(db, file).iter().filter(|it| it.code != UNUSED || locals.contains(&it.range))
+        {
             if let Some((at, range)) = self.locate(diagnostic.range) {
                 cells[at].1.problems.push((range, self.problem(diagnostic)));
             }
@@ -250,9 +257,9 @@ impl Analyst {
         cells
     }
 
-    fn problem(&self, Diagnostic { code, severity, message, hint, fixes, .. }: &Diagnostic) -> Problem {
+    fn problem(&self, Diagnostic { severity, message, hint, fixes, .. }: &Diagnostic) -> Problem {
         let fixes = fixes.iter().filter_map(|it| Some((it.title.clone(), self.by_cell(&it.edits)?))).collect();
-        Problem { severity: *severity, message: message.clone(), hint: hint.clone(), fixes, is_quiet: *code == QUIET }
+        Problem { severity: *severity, message: message.clone(), hint: hint.clone(), fixes }
     }
 
     fn statement(&self, place: Place) -> Option<Statement> {

@@ -17,6 +17,8 @@ const LEADING: f32 = 1.45;
 /// The room under a row for the names of its glyphs, and between two names.
 const NAME_HEIGHT: f32 = 15.0;
 const NAME_GAP: f32 = 6.0;
+/// How many bytes on each side of those in sight are coloured.
+pub const NEAR: usize = 8192;
 
 pub fn name_font() -> FontId {
     FontId::proportional(10.5)
@@ -42,18 +44,19 @@ impl Editors {
             let line_height = Some((font.size * LEADING).round() + if has_names { NAME_HEIGHT } else { 0.0 });
             // A glyph whose name is wider than itself gets room on both sides.
             let mut gaps = BTreeMap::from([(0, 0.0), (text.len(), 0.0)]);
-            for (range, name) in marks.names.iter().filter(|_| has_names) {
+            for (range, name) in marks.names.iter().filter(|it| has_names && editor.is_near(&it.0)) {
                 let gap = (width(&self.ctx, name, name_font()) + NAME_GAP
                     - width(&self.ctx, &text[range.clone()], font.clone()))
                     / 2.0;
                 [range.start, range.end].into_iter().for_each(|at| *gaps.entry(at).or_default() += gap.max(0.0));
             }
-            for (range, _) in &marks.roles {
+            for (range, _) in marks.roles.iter().filter(|it| editor.is_near(&it.0)) {
                 [range.start, range.end].into_iter().for_each(|at| _ = gaps.entry(at).or_default());
             }
             let ends = gaps.keys().skip(1).copied().chain(text.is_empty().then_some(0));
             for ((&start, &leading_space), end) in gaps.iter().zip(ends) {
-                let color = colour(marks.token_at(start).map_or(Role::Value, |it| it.1), style.visuals.dark_mode);
+                let token = marks.token_at(start).filter(|it| editor.is_near(&it.0));
+                let color = colour(token.map_or(Role::Value, |it| it.1), style.visuals.dark_mode);
                 let format = TextFormat { font_id: font.clone(), color, line_height, ..TextFormat::default() };
                 job.sections.push(LayoutSection {
                     leading_space,
@@ -64,6 +67,18 @@ impl Editors {
             (job.text, job.wrap.max_width) = (text.to_string(), editor.width);
         }
         self.ctx.fonts_mut(|fonts| fonts.layout_job(job))
+    }
+
+    /// Gives whether other text has come into sight, so that the cell must be laid out again.
+    pub(super) fn keep_in_colour(&mut self, cell: CellId, laid: &Laid, sight: Rect) -> bool {
+        let Some(editor) = self.cells.get_mut(&cell) else { return false };
+        let [start, end] =
+            [sight.min, sight.max].map(|it| editor.buffer.offset(laid.galley.cursor_from_pos(it - laid.origin)));
+        let has_moved = start < editor.near.start || editor.near.end < end;
+        if has_moved {
+            editor.near = start.saturating_sub(NEAR)..end + NEAR;
+        }
+        has_moved
     }
 }
 

@@ -29,8 +29,6 @@ pub struct Problem {
     pub hint: Option<String>,
     /// Each with its title.
     pub fixes: Vec<(String, CellEdits)>,
-    /// It is only underlined, and not listed under the cell.
-    pub is_quiet: bool,
 }
 
 impl Marks {

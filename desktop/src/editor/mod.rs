@@ -100,6 +100,14 @@ struct Editor {
     marks: marks::Marks,
     /// The width that it was last shown at.
     width: f32,
+    /// The part of its text that is in sight, and some more. Only that is coloured, so a long script costs little.
+    near: Range<usize>,
+}
+
+impl Editor {
+    fn is_near(&self, range: &Range<usize>) -> bool {
+        range.start <= self.near.end && self.near.start <= range.end
+    }
 }
 
 /// A kind of edit. Several of one kind in a row are undone together, except those that stand `Alone`.
@@ -169,7 +177,7 @@ impl Editors {
         }
     }
 
-    /// Ends a frame.
+    /// Ends a frame. Apply them all before the next [`Self::sync`], which would take back the rest.
     pub fn take_events(&mut self) -> Vec<Event> {
         self.update_analysis();
         if !self.events.is_empty() {
@@ -224,7 +232,7 @@ impl Editors {
             self.order = document.cells().iter().map(|it| it.id).collect();
             let mut old = std::mem::take(&mut self.cells);
             self.cells = self.order.iter().filter_map(|id| old.remove_entry(id)).collect();
-            if self.current.is_some_and(|it| !self.cells.contains_key(&it)) {
+            if self.current.is_some_and(|it| !self.order.contains(&it)) {
                 (self.current, self.takes_focus, self.renaming) = (None, false, None);
             }
         }
@@ -234,6 +242,7 @@ impl Editors {
                 kind: cell.kind,
                 marks: <_>::default(),
                 width: f32::INFINITY,
+                near: 0..layout::NEAR,
             });
             is_changed |= editor.buffer.adopt(&cell.text);
             if editor.kind != cell.kind {

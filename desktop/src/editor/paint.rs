@@ -34,7 +34,7 @@ impl Editors {
         for (_, part) in self.spotlight.iter().filter(|it| it.0 == cell) {
             shade(part.clone(), theme::spotlight(ui));
         }
-        for found in self.finder.iter().flat_map(|it| it.matches_in(cell)) {
+        for found in self.finder.iter().flat_map(|it| it.matches_in(cell)).filter(|it| editor.is_near(it)) {
             shade(found, theme::spotlight(ui));
         }
         error.iter().for_each(|range| shade(range.clone(), colours.error.gamma_multiply(0.22)));
@@ -48,9 +48,8 @@ impl Editors {
 
         painter.galley(laid.origin, laid.galley.clone(), colours.text);
 
-        for (range, problem) in marks.problems.iter().filter(|_| shows_problems) {
+        for (range, problem) in marks.problems.iter().filter(|it| shows_problems && editor.is_near(&it.0)) {
             let colour = match problem.severity {
-                _ if problem.is_quiet => colours.weak.gamma_multiply(0.4),
                 Severity::Error => colours.error,
                 Severity::Warning => colours.warning,
             };
@@ -82,7 +81,7 @@ impl Editors {
     /// They go after the end of their row, so that the code never moves.
     fn paint_shapes(&self, ui: &Ui, cell: CellId, laid: &Laid) {
         let (editor, mut last) = (&self.cells[&cell], Rect::NOTHING);
-        for (range, label) in &editor.marks.shapes {
+        for (range, label) in editor.marks.shapes.iter().filter(|it| editor.is_near(&it.0)) {
             let row = laid.galley.layout_from_cursor(editor.buffer.cursor_at(range.start)).row;
             let end = laid.place(laid.galley.rows[row].rect()).right_center();
             let left = if last.y_range().contains(end.y) { last.right() } else { end.x } + 18.0;
@@ -94,7 +93,7 @@ impl Editors {
 
     fn paint_names(&self, ui: &Ui, cell: CellId, laid: &Laid) {
         let (editor, colour) = (&self.cells[&cell], theme::colours(ui).weak);
-        for (range, name) in &editor.marks.names {
+        for (range, name) in editor.marks.names.iter().filter(|it| editor.is_near(&it.0)) {
             if let Some(glyph) = laid.rects(&editor.buffer, range.clone()).first() {
                 ui.painter().text(
                     glyph.center_bottom() - vec2(0.0, 1.0),
@@ -106,7 +105,8 @@ impl Editors {
             }
         }
         // The room made for names would look like spaces, which change the meaning, so real ones get a dot.
-        for (at, _) in editor.buffer.text().match_indices(' ').filter(|(at, _)| editor.marks.token_at(*at).is_none()) {
+        let spaces = editor.buffer.text().match_indices(' ').map(|(at, _)| at);
+        for at in spaces.filter(|&at| editor.near.contains(&at) && editor.marks.token_at(at).is_none()) {
             ui.painter().circle_filled(laid.rects(&editor.buffer, at..at + 1)[0].center(), 1.3, colour);
         }
     }

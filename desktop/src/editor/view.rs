@@ -9,9 +9,10 @@ use eframe::egui::output::IMEOutput;
 use eframe::egui::text::LayoutJob;
 use eframe::egui::text_selection::accesskit_text::update_accesskit_for_text_widget;
 use eframe::egui::{
-    Button, Color32, CursorIcon, EventFilter, FontId, IMEPurpose, PointerButton, Response, Sense, TextFormat,
+    Align, Button, Color32, CursorIcon, EventFilter, FontId, IMEPurpose, PointerButton, Response, Sense, TextFormat,
     TextStyle, Ui, ViewportCommand, WidgetInfo, accesskit, vec2,
 };
+use pulldown_cmark::{Event as Markdown, Parser};
 
 use super::layout::Laid;
 use super::{Action, Editors, widget};
@@ -29,7 +30,9 @@ impl Editors {
             return ui.allocate_response(vec2(width, 0.0), Sense::hover());
         };
         editor.width = width;
-        if self.current == Some(cell) && std::mem::take(&mut self.takes_focus) {
+        // A dialog that has just closed keeps the focus from everything under it for one more frame.
+        let is_free = ui.memory(|memory| memory.allows_interaction(ui.layer_id()));
+        if self.current == Some(cell) && is_free && std::mem::take(&mut self.takes_focus) {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         if ui.memory(|memory| memory.has_focus(id)) && !self.takes_focus {
@@ -42,7 +45,7 @@ impl Editors {
         let (_, rect) = ui.allocate_space(vec2(width, galley.size().y));
         let response = ui.interact(rect, id, Sense::click_and_drag());
         let mut laid = Laid::new(galley, rect.min);
-        if self.read_pointer(ui, cell, &response, &laid) {
+        if self.read_pointer(ui, cell, &response, &laid) | self.keep_in_colour(cell, &laid, ui.clip_rect()) {
             laid = Laid::new(self.lay_out(cell), rect.min);
         }
         let has_focus = ui.memory(|memory| memory.has_focus(id));
@@ -158,7 +161,7 @@ impl Editors {
 
     fn list_problems(&mut self, ui: &mut Ui, cell: CellId) {
         let (marks, colours, mut chosen) = (&self.cells[&cell].marks, theme::colours(ui), None);
-        for (_, problem) in marks.problems.iter().filter(|(_, it)| !it.is_quiet).take(MOST_LISTED) {
+        for (_, problem) in marks.problems.iter().take(MOST_LISTED) {
             ui.horizontal_wrapped(|ui| {
                 let colour = if problem.severity == Severity::Error { colours.error } else { colours.warning };
                 ui.label(with_code(ui, &problem.message, colour));
@@ -180,13 +183,20 @@ impl Editors {
     }
 }
 
-/// A message in small type, in which backticks enclose code.
+/// A message in small type, in which backticks enclose code as they do in Markdown.
 pub fn with_code(ui: &Ui, message: &str, colour: Color32) -> LayoutJob {
     let (mut job, size) = (LayoutJob::default(), TextStyle::Body.resolve(ui.style()).size - 1.0);
-    let is_paired = message.matches('`').count().is_multiple_of(2);
-    for (at, part) in message.split(|it| it == '`' && is_paired).enumerate() {
-        let font = if at % 2 == 0 { FontId::proportional(size) } else { FontId::monospace(size) };
-        job.append(part, 0.0, TextFormat { valign: eframe::egui::Align::Center, ..TextFormat::simple(font, colour) });
+    let mut add = |text: &str, font| {
+        job.append(text, 0.0, TextFormat { valign: Align::Center, ..TextFormat::simple(font, colour) })
+    };
+    let mut done = 0;
+    for (event, range) in Parser::new(message).into_offset_iter() {
+        if let Markdown::Code(code) = event {
+            add(&message[done..range.start], FontId::proportional(size));
+            add(&code, FontId::monospace(size));
+            done = range.end;
+        }
     }
+    add(&message[done..], FontId::proportional(size));
     job
 }

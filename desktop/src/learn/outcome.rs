@@ -36,6 +36,10 @@ impl Shown {
         matches!(&self.outcome, Some((_, Outcome::Exchanges(all))) if all.iter().any(|it| it.error.is_some()))
     }
 
+    pub fn is_right(&self, code: &str) -> bool {
+        self.is_of(code) && matches!(self.outcome, Some((_, Outcome::Verdict(Verdict::Right { .. }))))
+    }
+
     pub fn is_of(&self, code: &str) -> bool {
         self.outcome.as_ref().is_some_and(|it| *it.0 == *code)
     }
@@ -70,7 +74,7 @@ impl Shown {
             }
             Outcome::Verdict(Verdict::Right { inputs, shown }) => card(ui, colours.good, opacity, |ui| {
                 let tried = if *inputs > 1 { format!("Right, on all {inputs} inputs.") } else { "Right.".into() };
-                ui.colored_label(colours.good, tried);
+                ui.horizontal(|ui| (ui.colored_label(colours.good, tried), ui.weak("Shift+Enter goes on.")));
                 result(ui, shown);
             }),
             Outcome::Verdict(Verdict::Wrong(mistake)) => card(ui, colours.warning, opacity, |ui| explain(ui, mistake)),
@@ -82,8 +86,9 @@ impl Shown {
 fn explain(ui: &mut Ui, Mistake { summary, input, check, results, lints }: &Mistake) {
     let colours = theme::colours(ui);
     ui.label(with_code(ui, summary, colours.strong));
-    for (name, value) in input {
+    for (at, (name, value)) in input.iter().enumerate() {
         ui.horizontal_top(|ui| {
+            ui.weak(if at == 0 { "When" } else { "and" });
             ui.monospace(RichText::new(name).weak());
             ui.weak("is");
             ui.push_id(name, |ui| text(ui, value, colours.text));

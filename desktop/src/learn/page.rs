@@ -40,6 +40,8 @@ pub struct Page {
     stepping: Option<(Stepper, Notebook, Worker)>,
     /// Whether it has yet to scroll to its top.
     is_new: bool,
+    /// Whether the learner has asked to go on from the last exercise.
+    goes_on: bool,
     ctx: Context,
 }
 
@@ -104,6 +106,7 @@ impl Page {
             markdown,
             stepping: None,
             is_new,
+            goes_on: false,
             ctx,
         };
         page.spawn(|marker| Done::Examples(marker.examples()));
@@ -133,12 +136,16 @@ impl Page {
         topic
     }
 
-    /// Runs the example, or marks the answer, that has the caret.
+    /// Runs the example, or marks the answer, that has the caret. From one that was just found right, it goes on.
     pub fn run(&mut self) {
-        if let Some(at) = self.current {
-            self.run_part(at);
-            self.resume();
+        let Some(at) = self.current else { return };
+        let parts = &self.marker.lesson.parts;
+        match (at + 1..parts.len()).find(|&it| matches!(parts[it], Part::Exercise(_))) {
+            _ if !self.slots[at].shown.is_right(&self.text(at)) => self.run_part(at),
+            Some(next) => (self.current, self.slots[next].is_fresh) = (Some(next), true),
+            None => self.goes_on = true,
         }
+        self.resume();
     }
 
     /// Steps through the part that has the caret, after the examples above it that work.
@@ -229,11 +236,10 @@ impl Page {
             shown.inner
         });
         self.current = self.editors.focused().and_then(|cell| self.part_of(cell)).or(self.current);
-        shown.inner
+        std::mem::take(&mut self.goes_on) && next.is_some() || shown.inner
     }
 
     fn show_part(&mut self, ui: &mut Ui, at: usize, part: &Part, progress: &mut Progress) {
-        let top = ui.cursor().min;
         match *part {
             Part::Prose(ref text) => return prose::show(ui, &mut self.markdown, text),
             Part::Code(_) => {
@@ -247,7 +253,7 @@ impl Page {
             Part::Exercise(exercise) => self.exercise(ui, at, exercise, progress),
         }
         if std::mem::take(&mut self.slots[at].is_fresh) {
-            ui.scroll_to_rect(ui.min_rect().with_min_y(top.y).expand(12.0), None);
+            ui.scroll_to_rect(ui.min_rect().expand(24.0), None);
         }
     }
 
@@ -282,7 +288,8 @@ impl Page {
             let check = ui.add(Button::new("Check").shortcut_text("Shift+Enter"));
             if check.accessible_name(format!("Check {}", exercise.name)).clicked() {
                 self.current = Some(at);
-                self.run();
+                self.run_part(at);
+                self.resume();
             }
             let help = match exercise.hints.len().saturating_sub(record.hints) {
                 0 => "Show a solution",
@@ -293,7 +300,7 @@ impl Page {
                 && ui.button(help).accessible_name(format!("{help} for {}", exercise.name)).clicked()
             {
                 progress.take_help(&lesson, number);
-                (self.current, self.slots[at].is_fresh) = (Some(at), false);
+                (self.current, self.slots[at].is_fresh) = (Some(at), true);
                 self.resume();
             }
             if self.slots[at].is_running {
@@ -302,7 +309,7 @@ impl Page {
                 ui.colored_label(theme::colours(ui).good, "✓ Solved");
             }
         });
-        let text = self.text(at);
+        let (text, record) = (self.text(at), progress.record(&lesson, number));
         self.slots[at].shown.show(ui, &text);
         for (at, hint) in exercise.hints.iter().enumerate().take(record.hints) {
             ui.push_id(at, |ui| prose::show(ui, &mut self.markdown, &format!("**Hint {}.** {hint}", at + 1)));

@@ -5,7 +5,7 @@ mod values;
 use std::ops::Range;
 
 use burin_cells::{CellId, Notebook, Traced};
-use burin_eval_core::trace::{Kind, Step, Trace};
+use burin_eval_core::trace::{Kind, Shown, Step, Trace};
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
     Align, Button, CentralPanel, Color32, Event, FontId, Frame, Key, Label, Margin, Modifiers, Panel, Rect, RichText,
@@ -220,9 +220,8 @@ fn list_steps(ui: &mut Ui, trace: &Trace, mut chosen: usize, scrolls: bool) -> u
             for at in rows {
                 let (step, mut job) = (&trace.steps[at], LayoutJob::default());
                 let gap = if trace.left_out_before(at) > 0 { "… " } else { "" };
-                let code = format!("{gap}{}", first_line(&step.code));
+                let code = format!("{gap}{}", call(step));
                 job.append(&code, step.depth.min(MAX_INDENT) as f32 * 12.0, code_format(13.0, colours.strong));
-                job.append(&format!(" {}", step.name), 2.0, word_format(colours.weak));
                 match (&step.error, step.outputs.first()) {
                     (Some(_), _) => job.append(" fails", 4.0, word_format(colours.error)),
                     (None, Some(it)) => {
@@ -230,6 +229,7 @@ fn list_steps(ui: &mut Ui, trace: &Trace, mut chosen: usize, scrolls: bool) -> u
                     }
                     (None, None) => {}
                 }
+                job.append(&format!(" {}", step.name), 6.0, word_format(colours.weak));
                 let row = Button::selectable(at == chosen, job).right_text("").truncate();
                 if ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), row).clicked() {
                     chosen = at;
@@ -244,6 +244,7 @@ fn detail(ui: &mut Ui, trace: &Trace, at: usize) {
     let (step, colours) = (&trace.steps[at], theme::colours(ui));
     ui.horizontal(|ui| {
         ui.label(excerpt(ui, trace, step));
+        ui.add_space(10.0);
         ui.strong(&step.name);
         if let Some(caller) =
             Move::Out.from(&trace.steps, at).map(|it| &trace.steps[it]).filter(|it| it.kind == Kind::Call)
@@ -278,6 +279,18 @@ fn excerpt(ui: &Ui, trace: &Trace, step: &Step) -> LayoutJob {
         job.append(character.encode_utf8(&mut [0; 4]), 0.0, TextFormat { background, expand_bg: 0.0, ..plain.clone() });
     }
     job
+}
+
+/// A call with the values of its arguments, if they are short.
+fn call(step: &Step) -> String {
+    let is_short = |it: &Shown| it.text.chars().count() <= 12 && !it.text.contains('\n');
+    let code = first_line(&step.code);
+    match &step.inputs[..] {
+        _ if step.kind != Kind::Call || !step.inputs.iter().all(is_short) => code,
+        [right] => format!("{code} {}", right.text),
+        [left, right] => format!("{} {code} {}", left.text, right.text),
+        _ => code,
+    }
 }
 
 fn first_line(text: &str) -> String {

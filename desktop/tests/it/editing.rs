@@ -68,6 +68,12 @@ fn text_is_selected_by_keys_and_by_mouse_and_goes_through_the_clipboard() {
 }
 
 #[test]
+fn keys_that_come_in_one_frame_keep_their_place() {
+    let mut window = Window::with_cells(&["aa"]);
+    assert_eq!(window.keys(&[Key::Home]).write("aaa").write("b").texts(), ["aaabaa"]);
+}
+
+#[test]
 fn undo_takes_back_a_word_at_a_time() {
     let mut window = Window::on("");
     window.write("1+2 `iota3").press(CTRL, Key::Z);
@@ -87,7 +93,7 @@ fn arrows_cross_cells_and_lines_are_indented_and_commented() {
 #[test]
 fn replacing_covers_every_cell_and_is_undone_at_once() {
     let mut window = Window::with_cells(&["⍳1 ⋄ ⍳2", "⍳3"]);
-    window.press(CTRL, Key::H).write("`iota").keys(&[Key::Tab]).wait_for("of 3");
+    window.press(Modifiers::CTRL, Key::H).write("`iota").keys(&[Key::Tab]).wait_for("of 3");
     window.click("Replace with").write("-").click("Replace");
     assert_eq!(window.texts(), ["⍳1 ⋄ ⍳2", "-3"]);
     window.click("Replace all");
@@ -144,9 +150,9 @@ fn dragging_a_number_reruns_what_depends_on_it() {
 
 #[test]
 fn help_opens_at_the_glyph_beside_the_caret_and_its_examples_become_cells() {
-    let mut window = Window::with_cells(&["⍳"]);
-    window.press(NONE, Key::F1).wait_for("Indices / Index of").click("Add as a cell");
-    assert!(window.texts()[1].contains('⍳'), "{:?}", window.texts());
+    let mut window = Window::with_cells(&["⍬"]);
+    window.press(NONE, Key::F1).wait_for("Name: zilde").click("Add as a cell");
+    assert!(window.texts()[1].contains('⍬'), "{:?}", window.texts());
 }
 
 #[test]

@@ -43,11 +43,14 @@ fn an_exercise_is_marked_and_helped_and_remembered() {
     window.click("Hint for people").wait_for("Hint 1.");
     assert!(!window.shows("Hint 2."));
     window.press(CTRL, Key::A).write("adults+children").press(SHIFT, Key::Enter).wait_for("Right, on all");
+    window.press(SHIFT, Key::Enter).write("price`times").keys(&[Key::Tab]).write("count").press(SHIFT, Key::Enter);
+    window.wait_for("2/7").press(NONE, Key::F10).wait_for("Step 1 of").keys(&[Key::ArrowRight]);
+    window.wait_for("Result 0: 24").keys(&[Key::Escape]);
     // The notebook's keys for cells don't reach it from here.
     window.keys(&[Key::Escape, Key::B]).click("‹ Back to the notebook");
     assert_eq!(window.texts(), [""]);
 
     let mut window = window.crash_and_start(None);
-    window.command("Learn").wait_for("1 of").wait_for("Solved");
+    window.command("Learn").wait_for("2 of").wait_for("Solved");
     assert_eq!(window.node("Code of cell 3").value().unwrap(), "adults+children");
 }
