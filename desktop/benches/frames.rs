@@ -94,6 +94,7 @@ impl Window {
         while window.app.notebook().progress().is_some() {
             window.frame(Vec::new());
         }
+        (0..5).for_each(|_| _ = window.frame(Vec::new()));
         let notebook = window.app.notebook();
         assert!(notebook.document().cells().iter().all(|cell| notebook.failure(cell.id).is_none()));
         window

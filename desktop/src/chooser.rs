@@ -28,6 +28,7 @@ pub struct Chooser {
     /// The file that the user has been told would be replaced.
     warned_of: Option<PathBuf>,
     system_dialog: Option<Receiver<Option<PathBuf>>>,
+    advice: &'static str,
 }
 
 impl Chooser {
@@ -43,18 +44,24 @@ impl Chooser {
             is_fresh: true,
             warned_of: None,
             system_dialog: None,
+            advice: "Choose a file, or type its path.",
         }
     }
 
     /// It suggests a name like that of `near`.
     pub fn to_save(title: &'static str, near: &Path, extensions: &[&'static str]) -> Self {
         let typed = near.with_extension(extensions[0]).file_name().unwrap_or_default().to_string_lossy().into();
-        Self { is_saving: true, typed, ..Self::to_open(title, near, extensions) }
+        Self {
+            is_saving: true,
+            typed,
+            advice: "Type a name, or a whole path.",
+            ..Self::to_open(title, near, extensions)
+        }
     }
 
     pub fn show(&mut self, ctx: &Context) -> Outcome<PathBuf> {
         if let Some(Ok(answer)) = self.system_dialog.as_ref().map(Receiver::try_recv) {
-            self.system_dialog = None;
+            (self.system_dialog, self.advice) = (None, "The system's dialog gave no file. You can type a path here.");
             if let Some(path) = answer {
                 return Outcome::Chosen(path);
             }
@@ -73,13 +80,11 @@ impl Chooser {
 
         let path = self.path();
         let would_replace = self.warned_of.as_ref() == Some(&path);
-        match (would_replace, self.is_saving) {
-            (true, _) => {
-                ui.colored_label(theme::colours(ui).warning, "That file exists. Press Enter again to replace it.")
-            }
-            (false, true) => ui.weak("Type a name, or a whole path."),
-            (false, false) => ui.weak("Choose a file, or type its path."),
-        };
+        if would_replace {
+            ui.colored_label(theme::colours(ui).warning, "That file exists. Press Enter again to replace it.");
+        } else {
+            ui.weak(self.advice);
+        }
         ui.add_space(6.0);
         let verb = if would_replace { "Replace" } else { ["Open", "Save"][usize::from(self.is_saving)] };
         let (browses, (is_pressed, is_cancelled)) = Sides::new().show(

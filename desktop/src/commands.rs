@@ -34,6 +34,8 @@ pub enum Command {
     Cell(CellCommand),
     /// Selects a cell, and scrolls to it.
     Show(CellId),
+    /// Only gives the cursor back to the cell that had it, as any command does.
+    Resume,
 
     Run(Then),
     StepThrough,

@@ -23,6 +23,8 @@ impl Keyboard {
     /// Leaves the widgets the keys up to the first command, and gives that. A dialog gets every key.
     pub fn read(&mut self, ctx: &Context, has_dialog: bool) -> Option<Command> {
         ctx.input_mut(|input| self.waiting.extend(input.events.extract_if(.., |event| is_typed(event))));
+        // A dialog holds on to the focus for a frame after it has closed.
+        self.is_settling |= !has_dialog && ctx.memory(|memory| memory.top_modal_layer().is_some());
         let command = if std::mem::take(&mut self.is_settling) { None } else { self.pass_on(ctx, has_dialog) };
         if self.is_settling || !self.waiting.is_empty() {
             ctx.request_repaint();

@@ -43,7 +43,7 @@ fn row(ui: &mut Ui, (listing, cell): (&Listing, CellId), is_in_scope: bool) -> O
     let description =
         (&listing.description, TextStyle::Small.resolve(ui.style()), colours.weak, Align2::RIGHT_CENTER, 1.0);
     for (text, font, colour, side, share) in [name, description] {
-        let colour = colour.gamma_multiply(if is_in_scope { 1.0 } else { 0.6 });
+        let colour = colour.gamma_multiply(if is_in_scope { 1.0 } else { 0.7 });
         let mut job = LayoutJob::simple_singleline(text.clone(), font, colour);
         job.wrap = TextWrapping::truncate_at_width(room.width() * share);
         let galley = ui.painter().layout_job(job);

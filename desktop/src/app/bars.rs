@@ -103,6 +103,7 @@ impl App {
             None if self.book.editors.focused().is_some() => {
                 RichText::new(format!("{run} runs the cell  ·  Esc selects it, for moving and deleting")).weak()
             }
+            None if ui.memory(|memory| memory.focused().is_some()) => RichText::default(),
             None => RichText::new(format!(
                 "Enter edits the cell  ·  {run} runs it  ·  A and B add one  ·  D, D deletes  ·  M is Markdown  ·  Z undoes"
             ))

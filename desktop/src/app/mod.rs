@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use burin_cells::{Cell, CellId, Notebook};
 use burin_languages::Hosted;
-use eframe::egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Popup, Ui, ViewportCommand};
+use eframe::egui::{CentralPanel, Context, Event, Frame, Key, Margin, Panel, Popup, Ui, ViewportCommand, Visuals};
 use files::{Export, Purpose};
 use messages::Message;
 
@@ -119,6 +119,7 @@ impl App {
     /// Does one frame's work.
     pub fn show(&mut self, ui: &mut Ui) {
         let mut commands = Vec::from_iter(self.keyboard.read(ui.ctx(), self.dialog.is_some()));
+        let escapes_a_menu = Popup::is_any_open(ui.ctx()) && ui.input(|input| input.key_pressed(Key::Escape));
         self.editors().shows_names = self.preferences.glyph_names;
         match &mut self.learn {
             Some(learn) => learn.page.sync(),
@@ -157,7 +158,7 @@ impl App {
             self.help.open(&topic);
             self.prefer(|it| it.side = Some(Side::Help));
         }
-        self.keep_the_cursor(has_closed_a_dialog || !commands.is_empty());
+        self.keep_the_cursor(has_closed_a_dialog || escapes_a_menu || !commands.is_empty());
         commands.into_iter().for_each(|command| self.perform(command));
         self.send_exports();
         self.book.pump();
@@ -227,10 +228,13 @@ impl App {
         self.dialog.is_none()
     }
 
-    /// A click on a button takes the focus from a cell, after which letters would be commands. So it is given back.
+    /// A button or a request for input takes the focus from a cell, after which letters would be commands. So it is
+    /// given back.
     fn keep_the_cursor(&mut self, was_interrupted: bool) {
-        let is_in_use =
-            self.dialog.is_some() || Popup::is_any_open(&self.ctx) || self.ctx.input(|input| input.pointer.any_down());
+        let is_in_use = self.dialog.is_some()
+            || Popup::is_any_open(&self.ctx)
+            || self.ctx.input(|input| input.pointer.any_down())
+            || (self.ctx.text_edit_focused() && self.book.notebook.progress().is_some());
         match self.typing_in.filter(|cell| *cell == self.book.selected) {
             Some(cell) if was_interrupted && self.book.editors.focused().is_none() => self.book.resume(cell),
             _ if !is_in_use => self.typing_in = self.book.editors.focused(),
@@ -253,6 +257,11 @@ impl App {
 }
 
 impl eframe::App for App {
+    /// It shows between panels where a line isn't a whole number of pixels wide.
+    fn clear_color(&self, visuals: &Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
+    }
+
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
         self.tend();
     }

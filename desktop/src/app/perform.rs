@@ -37,6 +37,8 @@ impl App {
             Command::Cell(command) => self.book.perform(command, &mut self.clipboard),
             Command::Show(cell) => self.book.arrive_at(cell, self.book.editors.focused().is_some()),
 
+            Command::Resume => {}
+
             Command::Run(then) => self.book.run(then),
             Command::StepThrough => self.step_through(),
             Command::RunAll => notebook.run_all(),

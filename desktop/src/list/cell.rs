@@ -3,7 +3,7 @@
 use burin_cells::{Cell, Kind, Status};
 use eframe::egui::{
     Align, CursorIcon, Frame, Id, Layout, Margin, PointerButton, Popup, Rect, Role, Sense, Stroke, StrokeKind, Ui,
-    UiBuilder, pos2, vec2,
+    UiBuilder, WidgetInfo, pos2, vec2,
 };
 
 use super::{GUTTER, Scene, prose, status};
@@ -100,7 +100,8 @@ impl Scene<'_> {
     /// Dragging it moves the cell. That of code holds its button for running, which shows its status.
     fn gutter(&mut self, ui: &mut Ui, cell: &Cell, rect: Rect, is_pointed_at: bool) {
         let handle = ui.interact(rect, ui.scope_id().with("gutter"), Sense::CLICK | Sense::DRAG);
-        let handle = handle.accessible_name("Drag to move the cell").on_hover_and_drag_cursor(CursorIcon::Grab);
+        handle.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Drag to move the cell"));
+        let handle = handle.on_hover_and_drag_cursor(CursorIcon::Grab);
         if handle.drag_started() {
             *self.dragged = Some(cell.id);
         }

@@ -47,7 +47,7 @@ fn part(ui: &mut Ui, cache: &mut CommonMarkCache, text: &str, range: Range<usize
             (TextStyle::Heading, font),
             (TextStyle::Monospace, code),
         ]);
-        style.url_in_tooltip = true;
+        (style.url_in_tooltip, style.spacing.interact_size.x) = (true, 0.0);
         CommonMarkViewer::new().show(ui, cache, &text[range]);
     });
 }

@@ -62,15 +62,14 @@ impl Outputs {
             slot.height = Some(shown.response.rect.height());
         }
         failure(ui, notebook, cell, commands);
-        self.ask(ui, notebook, cell);
+        self.ask(ui, notebook, cell, commands);
     }
 
-    fn ask(&mut self, ui: &mut Ui, notebook: &mut Notebook, cell: CellId) {
+    fn ask(&mut self, ui: &mut Ui, notebook: &mut Notebook, cell: CellId, commands: &mut Vec<Command>) {
         let (status, is_new) = (notebook.status(cell), self.answer.is_none());
         // The field stays between questions, or what is typed then would be taken for commands.
         if status != Status::Asking && (is_new || !matches!(status, Status::Running(_))) {
-            self.answer = None;
-            return;
+            return commands.extend(self.answer.take().map(|_| Command::Resume));
         }
         let id = ui.scope_id().with("input");
         let answer = self.answer.get_or_insert_default();

@@ -58,8 +58,11 @@ impl Viewer {
             text(ui, &shown.text, colour, false);
             return commands.extend(content.filter(|_| tool(ui, "Save as HTML…", None)).map(Command::SaveContent));
         };
-        self.array.take_if(|array| array.whole != first.summary);
+        let unlike = self.array.take_if(|array| array.whole != first.summary);
         let array = self.array.get_or_insert_with(|| Array::new(shown, *value, &first.summary));
+        if let Some(old) = unlike.filter(|old| old.form == Form::Chart && first.summary.chart.is_some()) {
+            (array.form, array.chart) = (old.form, old.chart);
+        }
         array.follow(*value);
         let is_short = shown.text.chars().count() <= MAX_BESIDE && !shown.text.contains('\n');
         let beside = (array.form == Form::Text && is_short).then(|| shown.text.clone());

@@ -92,7 +92,8 @@ fn typing_goes_on_after_a_menu_or_the_palette_is_used() {
     let mut window = Window::unnamed();
     window.write("a").click("View").click("Dark theme").write("b");
     window.press(CTRL, Key::P).write("nothing").keys(&[Key::Escape]).write("c");
-    assert_eq!(window.texts(), ["abc"]);
+    window.click("File").keys(&[Key::Escape]).write("d");
+    assert_eq!(window.texts(), ["abcd"]);
 }
 
 #[test]
@@ -107,10 +108,11 @@ fn only_the_cells_in_sight_are_made() {
 #[test]
 fn the_theme_the_zoom_and_recent_files_are_remembered() {
     let mut window = Window::on("7");
-    window.command("light").press(CTRL, Key::Plus);
+    assert_eq!(window.command("light").press(CTRL, Key::Plus).harness.ctx.theme(), Theme::Light);
     let mut window = window.crash_and_start(None);
-    assert_eq!((window.harness.ctx.theme(), window.harness.ctx.zoom_factor()), (Theme::Light, 1.1));
-    assert_eq!(window.command("recent notes").texts(), ["7"]);
+    assert_eq!(window.harness.ctx.zoom_factor(), 1.1);
+    assert!(window.read("data/notebook.json").contains(r#""theme": "Light""#));
+    assert_eq!(window.command("recent notes").write("8").texts(), ["78"]);
 }
 
 #[test]

@@ -37,8 +37,8 @@ fn higher_ranks_page_by_plane() {
 #[test]
 fn a_nested_item_opens_and_closes() {
     let mut window = showing("(1 2⋄3 4 5)");
-    expect_items(window.click("Open 3 4 5"), &["3", "4", "5"]);
-    expect_items(window.click("Top"), &["1 2", "3 4 5"]);
+    expect_items(window.click("Open [3 4 5]"), &["3", "4", "5"]);
+    expect_items(window.click("Top"), &["[1 2]", "[3 4 5]"]);
 }
 
 #[test]
@@ -58,6 +58,13 @@ fn one_click_plots_a_vector_or_maps_a_matrix() {
     for (code, button) in [("1 4 9", "Plot"), ("2 2⍴⍳4", "Heat map")] {
         assert_eq!(showing(code).click(button).wait_for("Save picture").all(Role::Image), ["Picture"]);
     }
+}
+
+#[test]
+fn a_chart_stays_when_its_cell_gives_another_shape() {
+    let mut window = showing("⍳3");
+    window.click("Plot").click("Code of cell 1").write("0").run_all().wait_for("30 float");
+    assert_eq!(window.wait_for("Save picture").all(Role::Image), ["Picture"]);
 }
 
 #[test]

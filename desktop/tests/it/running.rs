@@ -42,9 +42,9 @@ fn output_streams_and_stop_ends_a_cell_that_never_would() {
 #[test]
 fn input_is_asked_for_in_the_cell() {
     let mut window = Window::with_cells(&["⌽⎕"]);
-    window.press(CTRL, Key::Enter).wait_for("Input for the cell");
-    window.write("stressed").keys(&[Key::Enter]).wait_for("desserts");
-    assert_eq!(window.texts(), ["⌽⎕"]);
+    window.press(SHIFT, Key::Enter).wait_for("Input for the cell");
+    window.write("stressed").keys(&[Key::Enter]).wait_for("desserts").finish();
+    assert_eq!(window.write("1").texts(), ["⌽⎕", "1"]);
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn an_error_leads_to_the_cell_that_caused_it() {
 #[test]
 fn the_names_are_listed_with_their_shapes_until_a_restart() {
     let mut window = Window::with_cells(&["m←2 3⍴0.5", "v←1.5 2"]);
-    assert_eq!(window.run_all().all(Role::Link), ["m: 2 × 3 float", "v: 2 float"]);
+    assert_eq!(window.run_all().all(Role::Link), ["m: 2 × 3 float64", "v: 2 float64"]);
     assert!(window.command("restart clear").all(Role::Link).is_empty());
     assert_eq!(window.statuses(), [Status::NotRun; 2]);
 }
