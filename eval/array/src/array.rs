@@ -9,7 +9,7 @@ use burin_eval_core::Result;
 use burin_layout::{Axis, Keys, Kind, Label, Layout};
 
 use crate::placing::{Summary, uniform};
-use crate::{Data, FILL, Function, Item, Value, limits, repeated_key, with_buffer};
+use crate::{Context, Data, FILL, Function, Item, Value, limits, repeated_key, with_buffer};
 
 /// Clones share everything, and writes copy what is shared.
 #[derive(Clone, Debug)]
@@ -144,6 +144,25 @@ impl Array {
     /// The items in a range of row-major positions.
     pub fn slice(&self, layout: Layout, range: Range<usize>) -> Result<Self> {
         self.with_data(layout, self.data().slice(range)?)
+    }
+
+    /// A vector of the items in each range. The ranges rise. Short neighbours share one copy of their items, which
+    /// saves making one for each, and is small enough that keeping one of them alive costs little.
+    pub fn pieces(&self, cx: &Context, ranges: impl ExactSizeIterator<Item = Range<usize>>) -> Result<Vec<Value>> {
+        const SHARED: usize = 512;
+        let (mut start, mut shared) = (0, self.data().slice(0..0)?);
+        limits::try_collect(ranges.map(|range| {
+            let layout = Layout::vector(range.len());
+            if self.kind() == Kind::Mixed || range.len() > SHARED / 4 {
+                return cx.interrupt.check().and_then(|()| self.slice(layout, range)).map(Value::from);
+            }
+            if range.end > start + shared.len() {
+                cx.interrupt.check()?;
+                (start, shared) = (range.start, self.data().slice(range.start..self.len().min(range.start + SHARED))?);
+            }
+            let data = with_buffer!(&shared, items => Item::wrap(items.share(range.start - start..range.end - start)));
+            Ok(Self::uniform(layout, self.kind(), data).into())
+        }))
     }
 
     /// The items at row-major positions, with the prototype wherever a position is [`FILL`].

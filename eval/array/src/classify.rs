@@ -3,7 +3,7 @@
 use burin_eval_core::Result;
 
 use crate::compare::{Alignment, tolerance};
-use crate::fingerprint::{Fingerprints, chains};
+use crate::fingerprint::{Fingerprints, chains, hash_texts, strings};
 use crate::ordinal::{Ordinal, doubles, extent, whole_numbers};
 use crate::search::{FEW, SPARSENESS};
 use crate::sort::searchable;
@@ -45,6 +45,11 @@ fn classes(cx: &Context, y: &Array, needs_ids: bool) -> Result<Classes> {
     }
     if y.len() == len && y.kind().is_float() {
         return of_floats(cx, doubles(cx, y)?.as_slice().unwrap_or_default());
+    }
+    if let Some(texts) = if y.rank() == 1 { strings(y)? } else { None } {
+        let same = |a: usize, b: usize| std::ptr::eq(texts[a], texts[b]) || texts[a] == texts[b];
+        let hashes = hash_texts(cx, &texts)?;
+        return by_hash(cx, len, |at| hashes[at], same);
     }
     let cell = y.layout().part(1..y.rank());
     let size = cell.count();

@@ -189,7 +189,11 @@ impl<T: Clone> Buffer<T> {
         if 2 * range.len() < self.all.len() {
             return Ok(limits::collect(self[range].iter().cloned())?.into());
         }
-        Ok(Self { all: self.all.clone(), range: self.range.start + range.start..self.range.start + range.end })
+        Ok(self.share(range))
+    }
+
+    pub(crate) fn share(&self, range: Range<usize>) -> Self {
+        Self { all: self.all.clone(), range: self.range.start + range.start..self.range.start + range.end }
     }
 
     /// Whether another array reads the same vector.

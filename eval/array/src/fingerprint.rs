@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use crate::compare::{floats_match, tolerance};
 use crate::ordinal::Ordinal;
 use crate::sort::{Direction, sort};
-use crate::table::mix;
-use crate::{Array, Complex, Context, Data, Value, limits};
+use crate::table::{hash_wide, mix};
+use crate::{Array, Complex, Context, Data, Value, limits, parallel};
 
 pub(crate) struct Fingerprints<'a> {
     cx: &'a Context,
@@ -87,6 +87,30 @@ impl<'a> Fingerprints<'a> {
         let ordinal = number.ordinal();
         *self.leaders.get(&ordinal).unwrap_or(&ordinal) as u64
     }
+}
+
+/// The characters of each item, if all are plain strings. Those need no survey, and threads can share them.
+pub(crate) fn strings(array: &Array) -> Result<Option<Vec<&[char]>>> {
+    fn text(item: &Value) -> Option<&[char]> {
+        item.as_array().filter(|it| it.rank() == 1 && !it.layout().has_labels())?.as_slice()
+    }
+    let Some(items) = array.as_slice::<Value>().filter(|it| it.first().and_then(text).is_some()) else {
+        return Ok(None);
+    };
+    let mut texts = limits::allocate(items.len())?;
+    texts.extend(items.iter().map_while(text));
+    Ok((texts.len() == items.len()).then_some(texts))
+}
+
+pub(crate) fn hash_texts(cx: &Context, texts: &[&[char]]) -> Result<Vec<u32>> {
+    let hash = |text: &[char]| {
+        // Three characters fit in a word.
+        let word = |three: &[char]| three.iter().fold(0, |word, &character| word << 21 | character as u64);
+        hash_wide(text.chunks(3).map(word).fold(text.len() as u64, mix))
+    };
+    parallel::build(cx, texts.len(), 1, 32, |start, piece| {
+        piece.iter_mut().zip(&texts[start..]).for_each(|(slot, text)| *slot = hash(text));
+    })
 }
 
 /// For each number that a chain of matches joins to a smaller one, its ordinal and that of the chain's least.

@@ -215,9 +215,13 @@ impl<T: Clone> Source<'_, T> {
             }
             return;
         }
-        let Self { items, fill } = *self;
+        let (&Self { items, fill }, is_run) = (self, offsets.iter().copied().eq(0..offsets.len()));
         for (cell, at) in out.chunks_exact_mut(offsets.len()).zip(skip..) {
             let items = items.get(lane.offset(base, at)..).unwrap_or_default();
+            if let Some(run) = items.get(..offsets.len()).filter(|_| is_run) {
+                copy(run, cell);
+                continue;
+            }
             cell.iter_mut().zip(offsets).for_each(|(slot, &at)| _ = slot.write(items.get(at).unwrap_or(fill).clone()));
         }
     }

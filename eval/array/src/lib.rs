@@ -58,5 +58,5 @@ pub use mapping::{Mapping, Positions};
 pub use num_complex::Complex64 as Complex;
 pub use pairing::{Pairing, agree, repeated_key};
 pub use search::{index_in_rows, index_of};
-pub use sort::{Direction, grade, sort};
+pub use sort::{Direction, grade, order_rows, sort};
 pub use value::{Value, round_to};

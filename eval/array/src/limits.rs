@@ -32,6 +32,7 @@ pub fn allocate<T>(count: usize) -> Result<Vec<T>> {
 }
 
 /// Makes room for `more` items, growing by a factor so that appends stay cheap.
+#[inline]
 pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     let count = items.len().saturating_add(more);
     check_count(count)?;

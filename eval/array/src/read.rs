@@ -51,7 +51,12 @@ impl Value {
     /// The text of a character vector.
     pub fn as_text(&self) -> Option<String> {
         let array = self.as_array().filter(|array| array.rank() == 1)?;
-        Some(array.as_slice::<char>()?.iter().collect())
+        let characters = array.as_slice::<char>()?;
+        // Both of these loops run on vectors.
+        if characters.iter().fold(0, |bits, &character| bits | u32::from(character)) < 0x80 {
+            return String::from_utf8(characters.iter().map(|&character| character as u8).collect()).ok();
+        }
+        Some(characters.iter().collect())
     }
 
     pub fn is_text(&self) -> bool {

@@ -3,7 +3,7 @@
 //! - A few queries, or a few cells to search, are compared one by one.
 //! - Integers, characters and whole floats in a short range index a table directly. In a long range they are hashed.
 //! - Other floats are hashed by their leading bits, and a query looks in the one or two buckets that it can match.
-//! - Any other cells are hashed by [`Fingerprints`], then matched.
+//! - Strings are hashed as they are. Any other cells are hashed by [`Fingerprints`], then matched.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use burin_eval_core::Result;
 use burin_layout::Kind;
 
 use crate::compare::{Alignment, floats_match, tolerance};
-use crate::fingerprint::Fingerprints;
+use crate::fingerprint::{Fingerprints, hash_texts, strings};
 use crate::ordinal::{Ordinal, comparable, doubles, extent};
 use crate::sort::searchable;
 use crate::table::{Table, VACANT, hash_narrow, hash_wide};
@@ -45,6 +45,12 @@ pub fn index_of(cx: &Context, x: &Array, y: &Value, count: usize) -> Result<Vec<
         }
         let (x, y) = (doubles(cx, &x)?, doubles(cx, &y)?);
         return index_of_floats(cx, x.as_slice().unwrap_or_default(), y.as_slice().unwrap_or_default());
+    }
+    if x.rank() == 1
+        && let Some(texts) = strings(x)?
+        && let Some(queries) = strings(&y)?
+    {
+        return index_of_texts(cx, &texts, &queries);
     }
     let (cell, query) = (x.layout().part(1..x.rank()), y.layout().part(y.rank() + 1 - x.rank()..y.rank()));
     let could_match = cell.count() > 0 || matches(cx, &x.prototype()?, &y.prototype()?);
@@ -201,6 +207,19 @@ impl Finder {
             }
         })
     }
+}
+
+fn index_of_texts(cx: &Context, texts: &[&[char]], queries: &[&[char]]) -> Result<Vec<i32>> {
+    let (mut table, hashes) = (Table::new(texts.len())?, hash_texts(cx, texts)?);
+    for piece in parallel::pieces(cx, texts.len()) {
+        piece?.for_each(|at| table.keep_first(hashes[at], at as u32, |other| texts[other as usize] == texts[at]));
+    }
+    let hashes = hash_texts(cx, queries)?;
+    parallel::build(cx, queries.len(), 1, 32, |start, piece| {
+        for (out, at) in piece.iter_mut().zip(start..) {
+            *out = table.find(hashes[at], |other| texts[other as usize] == queries[at]).min(texts.len() as u32) as i32;
+        }
+    })
 }
 
 fn index_of_floats(cx: &Context, items: &[f64], queries: &[f64]) -> Result<Vec<i32>> {

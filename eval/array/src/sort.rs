@@ -5,6 +5,7 @@
 //! - A grade keeps each position in its word's low bits, which makes it stable. The cell fills the other bits, and
 //!   words that tie are sorted again by the cell's next bits. That serves items, rows and vectors alike.
 //! - Any other cells are merged by comparison.
+//! - In each of many short rows, an item goes to the place that counting the items before it gives.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -14,7 +15,7 @@ use burin_eval_core::{Result, bail};
 use crate::compare::order_items;
 use crate::ordinal::{Ordinal, extent, narrowed};
 use crate::radix::{self, accumulate, bits, sort_words};
-use crate::{Array, Context, Data, Kind, Layout, Positions, Value, join, limits, parallel, true_positions};
+use crate::{Array, Context, Data, Item, Kind, Layout, Positions, Value, join, limits, parallel, true_positions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -24,6 +25,9 @@ pub enum Direction {
 
 /// The longest range that is counted. Beyond it the counts leave the cache.
 const COUNTED: u64 = 1 << 16;
+
+/// The longest row in which comparing every pair beats sorting.
+const SHORT_ROW: usize = 128;
 
 /// The major cells in order.
 pub fn sort(cx: &Context, y: &Array, direction: Direction) -> Result<Array> {
@@ -58,6 +62,53 @@ pub fn grade(cx: &Context, y: &Array, direction: Direction) -> Result<Vec<i32>> 
         }
         _ if let Some(wholes) = whole_floats(cx, y)? => grade_simple(cx, &wholes, size, direction),
         data => with_ordinals!(data, items => grade_simple(cx, items, size, direction), _ => by_comparison()),
+    }
+}
+
+/// Each row sorted or graded, if the rows are short and simple.
+pub fn order_rows(cx: &Context, y: &Array, direction: Direction, grades: bool) -> Result<Option<Array>> {
+    fn order<T: Ordinal, R: Item + Copy + Default + Send>(
+        cx: &Context,
+        items: &[T],
+        len: usize,
+        flip: i64,
+        result: impl Fn(usize, i64) -> R + Sync,
+    ) -> Result<Data> {
+        let results = parallel::build(cx, items.len(), len, len, |start, piece| {
+            let (mut keys, mut places) = ([0; SHORT_ROW], [0; SHORT_ROW]);
+            for (out, row) in piece.chunks_exact_mut(len).zip(items[start..].chunks_exact(len)) {
+                keys.iter_mut().zip(row).for_each(|(key, item)| *key = item.ordinal() ^ flip);
+                count_places(&keys, len, &mut places);
+                (0..len).for_each(|at| out[places[at] as usize] = result(at, keys[at] ^ flip));
+            }
+        })?;
+        Ok(results.into())
+    }
+    fn sorted<T: Ordinal>(cx: &Context, items: &[T], len: usize, flip: i64) -> Result<Data> {
+        order(cx, items, len, flip, |_, ordinal| T::from_ordinal(ordinal))
+    }
+    let Some(&len @ 1..=SHORT_ROW) = y.shape().last() else { return Ok(None) };
+    let (layout, flip) = (y.layout().clone(), if direction == Direction::Up { 0 } else { -1 });
+    Ok(Some(if grades {
+        let data = with_ordinals!(y.data(), it => order(cx, it, len, flip, |at, _| at as u8)?, _ => return Ok(None));
+        Array::uniform(layout, Kind::Int, data)
+    } else {
+        y.with_data(layout, with_ordinals!(y.data(), it => sorted(cx, it, len, flip)?, _ => return Ok(None)))?
+    }))
+}
+
+/// For each of the first keys, how many come before it in a stable order. Keys go through a vector at a time.
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn count_places(keys: &[i64; SHORT_ROW], len: usize, places: &mut [i64; SHORT_ROW]) {
+    const WIDTH: usize = 8;
+    for group in 0..len.div_ceil(WIDTH) {
+        let (own, mut counts) = (&keys.as_chunks::<WIDTH>().0[group], [0; WIDTH]);
+        for (other, &key) in keys[..len].iter().enumerate() {
+            for lane in 0..WIDTH {
+                counts[lane] += i64::from((key < own[lane]) | (key == own[lane]) & (other < group * WIDTH + lane));
+            }
+        }
+        places.as_chunks_mut::<WIDTH>().0[group] = counts;
     }
 }
 

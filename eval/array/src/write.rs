@@ -4,7 +4,7 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use burin_eval_core::{Result, bail};
-use burin_layout::{Kind, Label, Type};
+use burin_layout::{Kind, Label, Layout, Type};
 
 use crate::placing::{Summary, class, store, uniform};
 use crate::{Array, Buffer, Data, FILL, Item, Value, limits, repeated_key, with_buffer};
@@ -45,6 +45,13 @@ impl Array {
         // Nesting is the one way for a later item to fail after an earlier one is stored.
         limits::check_depth(values.nesting())?;
         let single = (values.size() == 1).then(|| values.item(0));
+        if let (Some(item), Some(&first)) = (&single, positions.iter().find(|&&at| at != FILL))
+            && class(item).is_some_and(|it| Some(it) == self.kind().class())
+        {
+            self.set(first, item.clone())?;
+            let stored = self.slice(Layout::vector(1), first..first + 1)?;
+            return with_buffer!(&mut Rc::make_mut(&mut self.0).data, items => copy(items, positions, &stored));
+        }
         for (index, &at) in positions.iter().enumerate().filter(|(_, at)| **at != FILL) {
             self.set(at, single.clone().unwrap_or_else(|| values.item(index)))?;
         }

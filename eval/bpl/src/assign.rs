@@ -4,6 +4,7 @@ use burin_analysis_bpl::step::{Category, Pattern, Rule, Target};
 use burin_array::{FILL, Value, limits};
 use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::Primitive;
+use burin_primitives::group;
 use rustc_hash::FxHashMap;
 
 use crate::function::{as_primitive, category, with_derivative, with_inverse, youngest};
@@ -13,6 +14,9 @@ use crate::steps::{Register, Run};
 use crate::track::positions::Positions;
 use crate::write::{Write, fit, write};
 use crate::{Interpreter, track};
+
+/// A modified write at fewer positions than this is made one item at a time.
+const WORTH_A_KERNEL: usize = 4;
 
 /// The part of a variable that a target selects.
 enum Part {
@@ -145,7 +149,7 @@ impl Interpreter {
     /// Calls `f` on each selected item, once for each time that it is selected.
     fn modify_path(&mut self, place: Place, path: &[Level], f: &Value, value: Option<Value>) -> Result<()> {
         let Some((last, above)) = path.split_last() else { return self.modify_item(place, path, f, value) };
-        let container = path::read(&self.cx, self.variable(place)?, above)?;
+        let mut container = path::read(&self.cx, self.variable(place)?, above)?;
         let selection = match last.position(container.layout()) {
             Some(_) => None,
             None if last.enters_items(container.layout()) => {
@@ -159,6 +163,20 @@ impl Interpreter {
             return self.modify_item(place, path, f, value);
         };
         let value = value.map(|value| fit(&selection.layout, value)).transpose()?;
+        if let (Some(p), Some(values), []) = (as_primitive(f), &value, above)
+            && self.fuser.repays(selection.positions.len(), WORTH_A_KERNEL)
+            && !track::is_tracked(values)
+            && !track::is_tracked(&container)
+        {
+            // The target is changed in place only if nothing else holds it.
+            drop(container);
+            if let Some((Value::Array(target), _)) = self.names.get_mut(place)
+                && group::modify(&self.cx, p, target, &selection.positions, values)?
+            {
+                return Ok(());
+            }
+            container = self.variable(place)?;
+        }
         let (mut latest, numerics) = (FxHashMap::default(), self.cx.numerics);
         for (index, &at) in selection.positions.iter().enumerate().filter(|(_, at)| **at != FILL) {
             let item = value.as_ref().map(|value| track::item(value, index % value.size(), &numerics));

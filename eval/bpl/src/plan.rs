@@ -236,9 +236,9 @@ fn waits(steps: &[Step], prepared: &[Prepared]) -> Vec<Wait> {
             }
         }
         let is_pure = match &step.op {
-            Op::Call { function, .. } => prepared[*function].constant().is_some_and(|f| {
-                as_primitive(f).or(as_fold(f).map(|it| it.0)).is_some_and(|it| it.record().effects.is_empty())
-            }),
+            Op::Call { function, .. } => prepared[*function]
+                .constant()
+                .is_some_and(|f| as_primitive(f).or(as_fold(f)).is_some_and(|it| it.record().effects.is_empty())),
             Op::Assign { .. } | Op::Modify { .. } | Op::AttachRule { .. } | Op::Output(_) => false,
             Op::Input | Op::Scope { .. } => false,
             _ => true,
@@ -250,12 +250,10 @@ fn waits(steps: &[Step], prepared: &[Prepared]) -> Vec<Wait> {
     waits
 }
 
-/// The primitive of `p/` or `p⌿`, and whether it folds the first axis.
-pub fn as_fold(f: &Value) -> Option<(Primitive, bool)> {
+/// The primitive of `p/` or `p⌿`.
+fn as_fold(f: &Value) -> Option<Primitive> {
     match form(f)? {
-        Form::Monadic(operator @ (Operator::Slash | Operator::SlashBar), operand) => {
-            Some((as_primitive(operand)?, *operator == Operator::SlashBar))
-        }
+        Form::Monadic(Operator::Slash | Operator::SlashBar, operand) => as_primitive(operand),
         _ => None,
     }
 }

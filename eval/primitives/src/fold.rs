@@ -5,10 +5,14 @@ use burin_array::{Array, Context, Data, Kind, Layout, Type, Value, limits};
 use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::Primitive;
 
+use crate::append;
 use crate::scalar::{self, Comparison, Conversion, Dyad, Plan, Term, settle};
 
 /// `p/` along an axis. A vector gives the item itself. None means that `p` must be called item by item.
 pub fn reduce(cx: &Context, p: Primitive, y: &Array, axis: usize) -> Option<Result<Value>> {
+    if matches!(p, Primitive::Comma | Primitive::CommaBar) {
+        return join_all(cx, y).transpose();
+    }
     if let Some(result) = scalar::fold_few(&cx.numerics, p, y) {
         return Some(Ok(result));
     }
@@ -17,22 +21,49 @@ pub fn reduce(cx: &Context, p: Primitive, y: &Array, axis: usize) -> Option<Resu
     Folding::new(&mut plan, p, term, y.layout(), axis)?.reduce(plan).transpose()
 }
 
+/// Simple vectors of one kind join alike from either end. From the left each is copied once, not once for each item.
+fn join_all(cx: &Context, y: &Array) -> Result<Option<Value>> {
+    let mut whole = y.item(0);
+    let is_alike = |item: Value| item.rank() <= 1 && item.kind() == whole.kind() && !item.layout().has_labels();
+    if y.rank() != 1 || y.len() < 2 || whole.kind().class().is_none() || !y.items().all(is_alike) {
+        return Ok(None);
+    }
+    for item in y.items().skip(1) {
+        cx.interrupt.check()?;
+        append(cx, &mut whole, item)?;
+    }
+    Ok(Some(whole))
+}
+
 /// `p\` along an axis. None means that `p` must be called item by item.
 pub fn scan(cx: &Context, p: Primitive, y: &Array, axis: usize) -> Option<Result<Value>> {
     let mut plan = Plan::new(cx);
-    let mut term = plan.read(&y.clone().into(), Walk::default())?;
+    let term = plan.read(&y.clone().into(), Walk::default())?;
     let (fold, kind) = choose(p, term.of.kind).filter(|_| !y.is_empty() && y.shape()[axis] > 1)?;
     let along = Along::new(y.shape(), axis);
+    let root = accumulating(&mut plan, fold, kind, term, along.len);
+    let data = plan.graph.scan(cx, root, fold, along).transpose()?;
+    Some(data.and_then(|data| finish(cx, y.layout().clone(), kind, data)))
+}
+
+/// `p/` of each window of `size` rows of a term, as a vector. None if there is no kernel, or a guard failed.
+pub(crate) fn slide(mut plan: Plan<'_>, p: Primitive, term: Term, along: Along, size: usize) -> Option<Result<Value>> {
+    let (fold, kind) = choose(p, term.of.kind)?;
+    let root = accumulating(&mut plan, fold, kind, term, size);
+    let data = plan.graph.slide(plan.cx, root, fold, along, size).transpose()?;
+    Some(data.and_then(|data| finish(plan.cx, Layout::vector(data.len()), kind, data)))
+}
+
+/// The term in a lane that holds the fold of `count` of its items.
+fn accumulating(plan: &mut Plan<'_>, fold: Fold, kind: Kind, mut term: Term, count: usize) -> Reg {
     let lane = match fold {
         Fold::Sum if kind.is_integer() => {
             let (least, most) = plan.measure(&mut term);
-            if least.abs().max(most.abs()) * along.len as i128 <= i32::MAX.into() { Lane::I32 } else { Lane::I64 }
+            if least.abs().max(most.abs()) * count as i128 <= i32::MAX.into() { Lane::I32 } else { Lane::I64 }
         }
         _ => lane(fold, kind, &term),
     };
-    let root = plan.in_lane(&term, lane);
-    let data = plan.graph.scan(cx, root, fold, along).transpose()?;
-    Some(data.and_then(|data| finish(cx, y.layout().clone(), kind, data)))
+    plan.in_lane(&term, lane)
 }
 
 /// What `p/` gives for no items, shaped like the prototype.

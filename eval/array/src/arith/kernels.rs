@@ -167,7 +167,22 @@ pub(super) fn unary(op: Unary, y: Slice<'_>, out: SliceMut<'_>) {
     }
 }
 
-pub(super) fn binary(op: Binary, x: Slice<'_>, y: Slice<'_>, out: SliceMut<'_>) {
+/// In the commonest steps a constant stays in a register, which leaves the first cache to the blocks that vary.
+pub(super) fn binary(op: Binary, x: Slice<'_>, y: Slice<'_>, is_constant: [bool; 2], out: SliceMut<'_>) {
+    let (constant, other) = if is_constant[0] { (x, y) } else { (y, x) };
+    let (Slice::F64(&[constant, ..]), true) = (constant, is_constant.contains(&true)) else {
+        return pairs(op, x, y, out);
+    };
+    match (op, is_constant[0]) {
+        (Binary::Add, _) => map(other, out, move |it: f64| constant + it),
+        (Binary::Multiply, _) => map(other, out, move |it: f64| constant * it),
+        (Binary::Subtract, true) => map(other, out, move |it: f64| constant - it),
+        (Binary::Subtract, false) => map(other, out, move |it: f64| it - constant),
+        _ => pairs(op, x, y, out),
+    }
+}
+
+fn pairs(op: Binary, x: Slice<'_>, y: Slice<'_>, out: SliceMut<'_>) {
     let lane = y.lane();
     match op {
         Binary::Add => with_number!(lane, T => zip(x, y, out, T::plus)),

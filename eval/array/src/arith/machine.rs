@@ -1,6 +1,7 @@
 //! Running a graph, one block of positions at a time.
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use burin_eval_core::Result;
@@ -14,8 +15,8 @@ use crate::{Context, Data, Item, parallel};
 /// The size of a block in the graph's widest lane. A few steps' blocks fit the first cache together.
 const BLOCK_BYTES: usize = 8 << 10;
 
-/// The blocks that a thread takes at once, which is enough to hide allocating room for each step.
-const BLOCKS_IN_PIECE: usize = 16;
+/// The blocks that a thread takes at once.
+const BLOCKS_IN_PIECE: usize = 8;
 
 impl Graph {
     /// Stores the root for `len` positions, over an input that nothing else holds if it can. None if the graph failed.
@@ -77,6 +78,8 @@ pub(super) struct Job<'a> {
     overwritten: Option<usize>,
     /// The room that each step writes in. Steps share rooms, so that a long graph stays in the first cache.
     rooms: SmallVec<[usize; 8]>,
+    /// The rooms of machines that have finished a piece, for the next to use.
+    spares: Mutex<Vec<Rooms>>,
     failed: AtomicBool,
     /// The most positions in a block.
     pub block: usize,
@@ -91,6 +94,7 @@ impl<'a> Job<'a> {
             inputs: graph.inputs.iter().filter_map(Slice::new).collect(),
             overwritten,
             rooms: (0..graph.steps.len()).collect(),
+            spares: Mutex::default(),
             failed: AtomicBool::new(false),
             block: graph.block(),
             cost: graph.steps.iter().map(|step| kernels::cost(&step.op)).sum::<usize>().max(1),
@@ -134,7 +138,7 @@ impl<'a> Job<'a> {
     }
 
     fn short_period(&self, walk: &Walk) -> Option<usize> {
-        walk.period().filter(|&period| period <= self.block)
+        walk.period(self.block)
     }
 
     /// The positions that a thread takes at once.
@@ -163,11 +167,13 @@ pub(super) struct Machine<'a> {
     job: &'a Job<'a>,
     /// The most positions that it is asked for at once.
     len: usize,
-    /// Each is empty until it is first written.
-    rooms: SmallVec<[Block; 5]>,
+    rooms: Rooms,
     /// Where the latest block of each step is.
     places: SmallVec<[Place; 5]>,
 }
+
+/// Each is empty until it is first written.
+type Rooms = SmallVec<[Block; 5]>;
 
 #[derive(Clone, Copy)]
 enum Place {
@@ -180,7 +186,10 @@ enum Place {
 impl<'a> Machine<'a> {
     /// A machine to be asked for no more than this many positions at once.
     pub fn new(job: &'a Job<'a>, positions: usize) -> Self {
-        let len = positions.min(job.block);
+        let (len, places) = (positions.min(job.block), smallvec![Place::Room(0); job.steps.len()]);
+        if let Some(rooms) = (len == job.block).then(|| job.spares.lock().ok()?.pop()).flatten() {
+            return Self { job, len, rooms, places };
+        }
         let room = |step: &Step| match &step.op {
             &Op::Constant(value) => with_lane!(step.lane, T => T::block(vec![T::constant(value); len])),
             // Any block of an argument that soon repeats is somewhere in this one.
@@ -191,12 +200,7 @@ impl<'a> Machine<'a> {
             }),
             _ => Block::EMPTY,
         };
-        Self {
-            job,
-            len,
-            rooms: job.steps.iter().map(room).collect(),
-            places: smallvec![Place::Room(0); job.steps.len()],
-        }
+        Self { job, len, rooms: job.steps.iter().map(room).collect(), places }
     }
 
     /// Computes one block.
@@ -256,7 +260,10 @@ impl<'a> Machine<'a> {
             }
             Op::Convert(y) => succeeded = kernels::convert(operand(y), out),
             Op::Unary(op, y) => kernels::unary(*op, operand(y), out),
-            Op::Binary(op, x, y) => kernels::binary(*op, operand(x), operand(y), out),
+            Op::Binary(op, x, y) => {
+                let is_constant = [x, y].map(|&of| matches!(self.job.steps[of].op, Op::Constant(_)));
+                kernels::binary(*op, operand(x), operand(y), is_constant, out);
+            }
             Op::Guard(failed) => succeeded = !kernels::any(bool::of(operand(failed))),
             Op::Call(routine, operands) => routine(&all(operands), out),
             Op::Sum(routine, operands) => routine(&all(operands), out.part(0..1)),
@@ -264,6 +271,16 @@ impl<'a> Machine<'a> {
         }
         if !succeeded {
             self.job.failed.store(true, Relaxed);
+        }
+    }
+}
+
+impl Drop for Machine<'_> {
+    fn drop(&mut self) {
+        if self.len == self.job.block
+            && let Ok(mut spares) = self.job.spares.lock()
+        {
+            spares.push(std::mem::take(&mut self.rooms));
         }
     }
 }

@@ -9,6 +9,7 @@ mod kernels;
 mod lane;
 mod machine;
 pub mod math;
+mod sliding;
 mod walk;
 
 pub use folding::{Along, Fold};

@@ -1,9 +1,10 @@
 //! Reading an argument where it lies, although the result repeats it, reorders it or takes only part of it.
 
 use burin_layout::{Along, Layout, Shape};
+use multiversion::multiversion;
 use smallvec::SmallVec;
 
-use crate::Positions;
+use crate::{Positions, arith};
 
 /// Where each position of a result is in an argument. The default walk reads straight through.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -53,6 +54,21 @@ impl View {
     /// Adds an axis along which the items repeat.
     pub fn stretch(&mut self, len: usize) {
         self.axes.push((None, Positions::all(len)));
+    }
+
+    /// If the items along an axis of the view are a window that slides along an axis of the array, that axis.
+    pub fn sliding(&self, along: arith::Along) -> Option<arith::Along> {
+        let axis = self.axes.windows(2).position(|pair| pair[0].0.is_some() && pair[0].0 == pair[1].0)?;
+        let own = arith::Along::new(Some(&self.of).filter(|it| axis < it.len())?, axis);
+        let mut windows = self.of.clone();
+        windows[axis] = (own.len + 1).checked_sub(along.len)?;
+        windows.insert(axis + 1, along.len);
+        let is_like = |(at, (source, positions)): (usize, &(Option<usize>, Positions))| {
+            *source == Some(at - usize::from(at > axis))
+                && matches!(*positions, Positions::Stepped { first: 0, step: 1, len } if len == windows[at])
+        };
+        let is_sliding = self.axes.len() == windows.len() && self.axes.iter().enumerate().all(is_like);
+        (is_sliding && along.inner == own.inner).then_some(own)
     }
 }
 
@@ -162,14 +178,24 @@ impl Walk {
         is_run.then(|| self.position(at))
     }
 
-    /// After how many positions it reads the same items again, if it does.
-    pub(super) fn period(&self) -> Option<usize> {
-        let (_, inner) = self.strides.split_last().filter(|(outer, _)| outer.step == 0)?;
-        Some(inner.iter().map(|it| it.len).product())
+    /// After how many positions it reads the same items again, if they are worth keeping beside blocks of this size.
+    pub(super) fn period(&self, block: usize) -> Option<usize> {
+        let (outer, inner) = self.strides.split_last().filter(|(outer, _)| outer.step == 0)?;
+        let is_slow = outer.len >= LONG_RUN && inner.first().is_some_and(|it| it.step != 1);
+        Some(inner.iter().map(|it| it.len).product()).filter(|&it| it <= block * if is_slow { LONG_RUN } else { 1 })
     }
 
     /// Copies out the items for the result's positions from `at`.
-    pub(super) fn read<T: Copy>(&self, items: &[T], mut at: usize, mut out: &mut [T]) {
+    pub(super) fn read<T: Copy>(&self, items: &[T], at: usize, out: &mut [T]) {
+        #[multiversion(targets("x86_64+avx2"))]
+        fn read<T: Copy>(walk: &Walk, items: &[T], at: usize, out: &mut [T]) {
+            walk.read_rows(items, at, out);
+        }
+        read(self, items, at, out);
+    }
+
+    #[inline(always)]
+    fn read_rows<T: Copy>(&self, items: &[T], mut at: usize, mut out: &mut [T]) {
         let Some((&inner, outer)) = self.strides.split_first() else {
             return out.copy_from_slice(&items[self.start + at..][..out.len()]);
         };
@@ -183,10 +209,12 @@ impl Walk {
             let (now, later) = out.split_at_mut(len);
             // With its length known, a short row needs no loop.
             match (rows, inner.len) {
+                (None, _) if inner.step > 1 => copy_column(&items[from..], inner.step as usize, now),
                 (None, _) => copy_run(items, from, inner.step, now),
                 (Some(rows), 2) => copy_short_rows::<T, 2>(items, from, inner, rows.step, now),
                 (Some(rows), 3) => copy_short_rows::<T, 3>(items, from, inner, rows.step, now),
                 (Some(rows), 4) => copy_short_rows::<T, 4>(items, from, inner, rows.step, now),
+                (Some(rows), 8) => copy_short_rows::<T, 8>(items, from, inner, rows.step, now),
                 (Some(rows), _) => copy_rows(items, from, inner, rows.step, now),
             }
             (at, out) = (at + len, later);
@@ -233,6 +261,26 @@ fn copy_run<T: Copy>(items: &[T], mut from: usize, step: isize, out: &mut [T]) {
     }
 }
 
+/// Vectors can pick every second, third or fourth item, once the compiler knows which it is.
+#[inline(always)]
+fn copy_column<T: Copy>(items: &[T], step: usize, out: &mut [T]) {
+    #[inline(always)]
+    fn copy<T: Copy>(items: &[T], step: usize, out: &mut [T]) {
+        for (slot, row) in out.iter_mut().zip(items.chunks_exact(step)) {
+            *slot = row[0];
+        }
+    }
+    match step {
+        2 => copy(items, 2, out),
+        3 => copy(items, 3, out),
+        4 => copy(items, 4, out),
+        _ => copy(items, step, out),
+    }
+    // The last row may be cut short.
+    out[out.len() - 1] = items[(out.len() - 1) * step];
+}
+
+#[inline(always)]
 fn copy_rows<T: Copy>(items: &[T], mut from: usize, inner: Stride, down: isize, out: &mut [T]) {
     for row in out.chunks_exact_mut(inner.len) {
         let (before, after) = row.split_at_mut(inner.wrap);
@@ -244,6 +292,7 @@ fn copy_rows<T: Copy>(items: &[T], mut from: usize, inner: Stride, down: isize, 
     }
 }
 
+#[inline(always)]
 fn copy_short_rows<T: Copy, const N: usize>(items: &[T], mut from: usize, inner: Stride, down: isize, out: &mut [T]) {
     let (offsets, rows): ([isize; N], _) = (std::array::from_fn(|at| inner.offset(at)), out.as_chunks_mut::<N>().0);
     let row = |from: usize| offsets.map(|offset| items[from.wrapping_add_signed(offset)]);

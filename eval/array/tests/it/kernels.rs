@@ -175,3 +175,31 @@ fn every_large_kernel_stops_for_an_interrupt() {
     assert!(y.compress(cx, 0, &vec![true; y.len()]).is_err());
     assert!(y.along(cx, 0, Positions::Cyclic { first: 1, period: y.len(), len: y.len() }, None).is_err());
 }
+
+#[test]
+fn pieces_hold_the_items_of_their_ranges() {
+    let (cx, mut rng) = (Context::default(), Rng::with_seed(1));
+    let mut cuts: Vec<_> = (0..150).map(|_| rng.usize(..=5000)).collect();
+    cuts.sort();
+    for array in vectors(&mut rng, 5000).into_iter().chain([strings(&mut rng, 5000)]) {
+        let ranges = cuts.windows(2).map(|pair| pair[0]..pair[1]);
+        for (piece, range) in array.pieces(&cx, ranges.clone()).unwrap().iter().zip(ranges) {
+            assert!(matches(&cx, piece, &array.slice(Layout::vector(range.len()), range).unwrap().into()));
+        }
+    }
+}
+
+#[test]
+fn rows_are_ordered_as_each_would_be_alone() {
+    let (cx, mut rng) = (Context::default(), Rng::with_seed(2));
+    for (len, direction) in [(1, Direction::Up), (7, Direction::Down), (20, Direction::Up), (128, Direction::Down)] {
+        for rows in vectors(&mut rng, 5 * len).into_iter().map(|it| it.with_layout(Layout::plain(&[5, len]))) {
+            let ordered = |grades| cells(&order_rows(&cx, &rows, direction, grades).unwrap().unwrap());
+            for ((row, sorted), graded) in cells(&rows).iter().zip(ordered(false)).zip(ordered(true)) {
+                let row = row.as_array().unwrap();
+                assert!(matches(&cx, &sorted, &sort(&cx, row, direction).unwrap().into()));
+                assert!(matches(&cx, &graded, &Array::vector(grade(&cx, row, direction).unwrap()).into()));
+            }
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! Folds and products on whole arrays. Each gives nothing where it doesn't apply, and the operator then goes item by item.
 
+use burin_array::arith::math::tolerant_equal;
 use burin_array::{Array, Layout, Value, limits};
 use burin_eval_core::Result;
 use burin_glyphs::bpl::Primitive;
@@ -17,8 +18,11 @@ impl Interpreter {
             return Ok(None);
         };
         let (lanes, frame) = (Lanes::along(y.shape(), axis), y.layout().without_axis(axis));
+        if matches!(p, Primitive::Upstile | Primitive::Downstile) {
+            return self.differentiate_extreme(p, axis, level, y).map(Some);
+        }
         if p != Primitive::Plus {
-            // These are associative, so the reduction is the end of the scan.
+            // A product is associative, so the reduction is the end of the scan.
             let Some(scanned) = self.differentiate_scan(p, axis, y)? else { return Ok(None) };
             let ends = limits::collect((0..lanes.count).map(|lane| lanes.at(lane, lanes.len - 1)))?;
             return Ok(Some(match frame.rank() {
@@ -33,12 +37,30 @@ impl Interpreter {
         } else {
             let mut to = limits::allocate(y.size())?;
             for first in totals.iter().step_by(lanes.stride) {
-                (0..lanes.len).for_each(|_| to.extend(first as i32..(first + lanes.stride) as i32));
+                match lanes.stride {
+                    1 => to.resize(to.len() + lanes.len, first as i32),
+                    stride => (0..lanes.len).for_each(|_| to.extend(first as i32..(first + stride) as i32)),
+                }
             }
             Entries::Listed(to.into())
         };
         self.tape(level)?.record(own, to, Map::Scale(Value::int(1)))?;
         Ok(Some(track::wrap(level, result, shadow)))
+    }
+
+    /// The greatest or the least item of each lane changes as the first item that matches it does.
+    fn differentiate_extreme(&mut self, p: Primitive, axis: usize, level: usize, y: &Value) -> Result<Value> {
+        let (lanes, (still, shadow)) = (Lanes::along(y.shape(), axis), split(y.clone(), level));
+        let result = self.reduce(&primitive(p), axis, None, still)?;
+        let (items, extremes, is_tolerant) = (reals(y)?, reals(&result)?, self.cx.numerics.tolerant());
+        let first = |lane: usize| {
+            let is_extreme = |item: f64| item == extremes[lane] || is_tolerant && tolerant_equal(item, extremes[lane]);
+            (0..lanes.len).map(|at| lanes.at(lane, at)).find(|&at| is_extreme(items[at])).unwrap_or(lanes.at(lane, 0))
+        };
+        let (firsts, shadow) = (limits::collect((0..lanes.count).map(first))?, shadow.unwrap_or(Value::int(0)));
+        let shadow =
+            if result.is_atom() { shadow.item(firsts[0]) } else { track::select(shadow, result.layout(), &firsts)? };
+        Ok(track::wrap(level, result.clone(), shadow))
     }
 
     /// Each result depends on its item, and on the result before it. An outer `∂` can't follow that recurrence.

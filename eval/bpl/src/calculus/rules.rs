@@ -4,7 +4,7 @@
 //! older ones may. It then gives that result its entries, from the formulas for its slopes or from a stand-in.
 
 use burin_analysis_bpl::step::Category;
-use burin_array::{Array, FILL, Kind, Pairing, Value, limits};
+use burin_array::{Along, Array, Context, FILL, Kind, Mapping, Positions, Value, agree, limits};
 use burin_eval_core::{Result, bail, error};
 use burin_glyphs::Rank;
 use burin_glyphs::bpl::Primitive;
@@ -34,7 +34,7 @@ impl Interpreter {
     ) -> Result<Value> {
         let (rule, name) = (self.primitive_rule(p, x.is_some())?, p.record().spelling);
         if rule.right.is_some() && is_mixed(&x, &y) {
-            let (x, y) = stretch(x, y, options.fill.as_ref())?;
+            let (x, y) = stretch(&self.cx, x, y, options.fill.as_ref())?;
             return self.each(&primitive(p), x, y)?.required();
         }
         let takes_cells = rule.stand_in.as_ref().is_some_and(|it| category(it) != Category::Function);
@@ -55,7 +55,7 @@ impl Interpreter {
         if let Some(stand_in) = &rule.stand_in {
             return self.borrow_slopes(level, result, stand_in, x, y);
         }
-        let (x, y) = stretch(x, y, options.fill.as_ref())?;
+        let (x, y) = stretch(&self.cx, x, y, options.fill.as_ref())?;
         self.record_pervasive(level, result, &rule, x, y)
     }
 
@@ -89,7 +89,7 @@ impl Interpreter {
             }
             (_, x) if is_mixed(&x, &y) => self.each(f, x, y)?.required(),
             (_, x) => {
-                let (x, y) = stretch(x, y, None)?;
+                let (x, y) = stretch(&self.cx, x, y, None)?;
                 self.record_pervasive(level, result, &rule, x, y)
             }
         }
@@ -163,14 +163,14 @@ impl Interpreter {
             return self.each(&solver(&f, &fixed)?, known, y)?.required();
         }
         if own.right.is_some() && !is_swapped {
-            let (x, y) = stretch(known, y, None)?;
+            let (x, y) = stretch(&self.cx, known, y, None)?;
             return self.record_pervasive(level, result, &own, x, y);
         }
         let (x, r) = match fixed {
             Fixed::Right(x) => (Some(result.clone()), x),
             _ => (known, result.clone()),
         };
-        let (x, r) = stretch(x, r, None)?;
+        let (x, r) = stretch(&self.cx, x, r, None)?;
         let again = self.call(&f, x.clone(), r.clone())?;
         let slope =
             self.call_formula(&slope, (&still(&again, level), None), x.map(|x| still(&x, level)), still(&r, level))?;
@@ -277,16 +277,27 @@ fn fitted(shadow: Value, value: &Value) -> Result<Value> {
 }
 
 /// Two arguments with one layout, as agreement pairs their items. An atom is left as it is.
-fn stretch(x: Option<Value>, y: Value, fill: Option<&Value>) -> Result<(Option<Value>, Value)> {
+fn stretch(cx: &Context, x: Option<Value>, y: Value, fill: Option<&Value>) -> Result<(Option<Value>, Value)> {
     let Some(x) = x else { return Ok((None, y)) };
     if x.is_atom() || y.is_atom() || x.layout() == y.layout() {
         return Ok((Some(x), y));
     }
-    let pairing = Pairing::new(x.layout(), y.layout())?;
-    let side = |value: Value, which: fn((usize, usize)) -> usize| {
-        let positions = limits::collect((0..pairing.layout.count()).map(|at| which(pairing.get(at))))?;
-        let mut stretched = track::select(value, &pairing.layout, &positions)?;
+    let agreed = agree(x.layout(), y.layout())?;
+    let side = |value: Value, alongs: &[Along]| {
+        let (strides, mut mapping) = (value.layout().strides(), Mapping::default());
+        for (along, &len) in alongs.iter().zip(agreed.layout.shape()) {
+            match along {
+                Along::Stretch => mapping.push(Positions::Stepped { first: 0, step: 0, len }, 1),
+                Along::Axis(axis) => mapping.push(Positions::all(len), strides[*axis]),
+                Along::Keyed(axis, from) => {
+                    mapping.push(Vec::from_iter(from.iter().map(|at| at.unwrap_or(FILL))).into(), strides[*axis]);
+                }
+            }
+        }
+        let gather = |it: Value| Ok(it.into_array()?.gather(cx, agreed.layout.clone(), &mapping, None)?.into());
+        let mut stretched = track::rearrange_one(value, &gather)?;
         if let Some(fill) = fill {
+            let positions = mapping.offsets()?;
             let missing: Vec<_> = (0..positions.len()).filter(|&at| positions[at] == FILL).collect();
             track::rewrite(&mut stretched, fill.clone(), &|whole, fill| match whole {
                 Value::Array(array) => missing.iter().try_for_each(|&at| array.set(at, fill.clone())),
@@ -295,7 +306,7 @@ fn stretch(x: Option<Value>, y: Value, fill: Option<&Value>) -> Result<(Option<V
         }
         Ok::<_, burin_eval_core::Error>(stretched)
     };
-    Ok((Some(side(x, |pair| pair.0)?), side(y, |pair| pair.1)?))
+    Ok((Some(side(x, &agreed.left)?), side(y, &agreed.right)?))
 }
 
 /// A primitive's own ranks, if an argument has a higher one.

@@ -71,11 +71,17 @@ impl Interpreter {
             }
             _ if sources.iter().all(|entry| sums.is_zero(entry)) => Ok(()),
             Map::Times(matrix) | Map::TimesLeft(matrix) => {
-                let matrix = if backward { track::permute(&self.cx, matrix.clone(), &[1, 0])? } else { matrix.clone() };
+                // A matrix times one column is that column, as a row, times the transpose.
+                let is_column = backward && matches!(term.map, Map::TimesLeft(_)) && sources.len() == matrix.tally();
+                let transposes = backward && !is_column;
+                let matrix =
+                    if transposes { track::permute(&self.cx, matrix.clone(), &[1, 0])? } else { matrix.clone() };
                 let (rows, columns, len) = (matrix.shape()[0], matrix.shape()[1], sources.len());
                 let (x, y) = match term.map {
-                    Map::Times(_) => (sums.read(sources, Layout::plain(&[len / rows, rows]))?, matrix),
-                    _ => (matrix, sums.read(sources, Layout::plain(&[columns, len / columns]))?),
+                    Map::TimesLeft(_) if !is_column => {
+                        (matrix, sums.read(sources, Layout::plain(&[columns, len / columns]))?)
+                    }
+                    _ => (sums.read(sources, Layout::plain(&[len / rows, rows]))?, matrix),
                 };
                 let changes = self.inner_product(&primitive(Primitive::Plus), &primitive(Primitive::Times), x, y)?;
                 self.add(sums, targets, changes)
@@ -87,7 +93,11 @@ impl Interpreter {
     fn add(&mut self, sums: &mut Sums, targets: &Entries, changes: Value) -> Result<()> {
         let changes = self.levels.live(changes);
         let Some(level) = track::newest([&changes]) else {
-            targets.iter().zip(reals(&changes)?.iter()).for_each(|(entry, change)| sums.plain[entry] += change);
+            let changes = reals(&changes)?;
+            match targets {
+                Entries::Run(run) => sums.plain[run.clone()].iter_mut().zip(&*changes).for_each(|(sum, it)| *sum += it),
+                _ => targets.iter().zip(&*changes).for_each(|(entry, change)| sums.plain[entry] += change),
+            }
             return Ok(());
         };
         let (changes, shadow) = split(changes, level);

@@ -3,11 +3,14 @@
 //! An operator that maps only moves the boundary between the frame and the cell, follows its operand, and moves the
 //! boundary back. Frames nest, so the outer ones are the first axes.
 
-use burin_array::{Along, Array, Cells, Layout, Pairing, Value, agree, assemble, index_in_rows, limits};
+use burin_array::{Along, Array, Cells, Direction, Layout, Pairing, Value};
+use burin_array::{agree, assemble, index_in_rows, join, limits, order_rows};
 use burin_glyphs::bpl::Primitive;
 use burin_primitives::fuse::{Lazy, Pervasive, Stop};
 
+use super::dfn::known;
 use super::{Attempt, Inliner, Item, NO_LOOP, SPARE_ROOM, declining};
+use crate::brackets;
 use crate::function::as_primitive;
 use crate::operators::rank::{cell_rank, read_ranks};
 
@@ -75,12 +78,20 @@ impl Inliner<'_> {
     }
 
     /// Follows a call inside more axes of the frame, which then become the first of its result.
-    fn inside(&mut self, axes: &Layout, f: &Value, x: Option<Item>, y: Item, gives_atoms: bool) -> Attempt<Item> {
+    pub(super) fn inside(
+        &mut self,
+        axes: &Layout,
+        f: &Value,
+        x: Option<Item>,
+        y: Item,
+        gives_atoms: bool,
+    ) -> Attempt<Item> {
         let (outer, inner) = (self.frame, self.frame + axes.rank());
         if inner == outer {
             return self.call(f, x, y);
         }
         self.has_mapped |= as_primitive(f).is_none();
+        self.has_taken_arrays |= x.iter().chain([&y]).any(|it| it.frame() > outer && it.cell().rank() > 0);
         self.frame = inner;
         let result = self.call(f, x, y)?;
         self.frame = outer;
@@ -97,6 +108,18 @@ impl Inliner<'_> {
         let pure = |it| as_primitive(it).filter(|it| it.record().effects.is_empty()).ok_or(NO_LOOP);
         let (f, g) = (pure(f)?, pure(g)?);
         match x {
+            // Rows that overlap, such as windows, would take far more room if they were stored.
+            Some(Item::Lazy(rows, frame))
+                if rows.repeats()
+                    && (rows.layout().rank() > frame && y.frame() == 0)
+                    && let last = rows.layout().rank() - 1
+                    && rows.layout().part(last..last + 1) == y.cell()
+                    && let Some(pairs) =
+                        self.pervade(Pervasive::Primitive(g), Some(Item::Lazy(rows.clone(), last)), y.clone())
+                    && let Some(total) = pairs.lazy().and_then(|pairs| pairs.fold(self.caller(), f, last)) =>
+            {
+                Ok(Item::Lazy(total, frame))
+            }
             Some(Item::Lazy(rows, frame @ 1..)) if y.frame() == 0 && rows.layout().rank() > frame => {
                 let (y, rows) = (self.value(y)?, self.store(rows)?);
                 if rows.size() / rows.shape()[rows.rank() - 1] * (y.size() / y.tally().max(1)) > room(&rows) {
@@ -118,26 +141,19 @@ impl Inliner<'_> {
     }
 
     /// Calls a function that has no form for whole arrays on one cell after another, so that the rest of a dfn can
-    /// still go at once. Calls on atoms are better left to compiled code.
+    /// still go at once.
     pub(super) fn call_on_cells(&mut self, f: &Value, x: Option<Item>, y: Item) -> Attempt<Item> {
         let frame = x.iter().chain([&y]).map(Item::frame).max().unwrap_or(0);
-        let searches_rows = as_primitive(f) == Some(Primitive::Iota)
-            && x.as_ref().is_some_and(|x| x.cell().rank() == 1 && !x.cell().has_labels() && x.frame() > 0)
-            && y.cell().rank() == 0;
-        let takes_arrays = x.iter().chain([&y]).any(|it| it.frame() > 0 && it.cell().rank() > 0);
-        if !searches_rows && (self.first.is_none() || !takes_arrays) {
+        if let Some(result) = self.call_on_rows(f, x.as_ref(), &y)? {
+            self.has_mapped = true;
+            return Item::framing(&result.into(), frame);
+        }
+        if self.first.is_none() || !self.has_taken_arrays {
             return Err(NO_LOOP);
         }
         let (y, x) = (self.cells(y, frame)?, x.map(|x| self.cells(x, frame)).transpose()?);
         self.has_mapped = true;
-        let (cx, left) = (&self.interpreter.cx, x.as_ref().unwrap_or(&y));
-        if searches_rows
-            && left.frame == y.frame
-            && let (Some(rows), Some(wanted)) = (left.whole().as_array(), y.whole().as_array())
-        {
-            let found = index_in_rows(cx, rows, wanted).map_err(declining)?;
-            return Item::framing(&Array::new(y.frame.clone(), found).into(), frame);
-        }
+        let left = x.as_ref().unwrap_or(&y);
         let pairing = Pairing::new(&left.frame, &y.frame).map_err(declining)?;
         let layout = &pairing.layout;
         let most = room(left.whole()).max(room(y.whole())) / layout.count();
@@ -156,6 +172,49 @@ impl Inliner<'_> {
             }
         }
         Item::framing(&assemble(layout, results, None).map_err(declining)?.into(), frame)
+    }
+
+    /// Searches, sorts and grades have kernels for many rows.
+    fn call_on_rows(&mut self, f: &Value, x: Option<&Item>, y: &Item) -> Attempt<Option<Array>> {
+        let rows = x.unwrap_or(y);
+        let Item::Lazy(lazy, frame @ 1..) = rows else { return Ok(None) };
+        if rows.cell().rank() != 1 || rows.cell().has_labels() {
+            return Ok(None);
+        }
+        let frame = lazy.layout().part(0..*frame);
+        let result = match (as_primitive(f).map(Primitive::glyph), x, y) {
+            (Some('⍳'), Some(_), Item::Lazy(wanted, own)) if (wanted.layout(), *own) == (&frame, frame.rank()) => {
+                let (wanted, rows) =
+                    (self.store(wanted.clone())?.into_array()?, self.store(lazy.clone())?.into_array()?);
+                index_in_rows(&self.interpreter.cx, &rows, &wanted).map(|found| Some(Array::new(frame, found)))
+            }
+            (Some(glyph @ ('<' | '>' | '⍋' | '⍒')), None, _) => {
+                let direction = if "<⍋".contains(glyph) { Direction::Up } else { Direction::Down };
+                let rows = self.store(lazy.clone())?.into_array()?;
+                order_rows(&self.interpreter.cx, &rows, direction, "⍋⍒".contains(glyph))
+            }
+            _ => Ok(None),
+        };
+        result.map_err(declining)
+    }
+
+    /// A vector of items that are the same for every cell, or else are atoms of one kind.
+    pub(super) fn list(&mut self, items: Vec<Item>) -> Attempt<Item> {
+        let Some(Item::Lazy(first, frame @ 1..)) = items.first().cloned() else {
+            let values = items.into_iter().map(known).collect::<Attempt<_>>()?;
+            return brackets::list(values).map(Item::Known).map_err(declining);
+        };
+        let is_alike = |it: &Item| it.frame() == frame && it.lazy().is_some_and(|it| it.layout() == first.layout());
+        if !self.has_taken_arrays || first.layout().rank() > frame || !items.iter().all(is_alike) {
+            return Err(NO_LOOP);
+        }
+        let columns = items.iter().filter_map(Item::lazy).map(|it| self.store(it)).collect::<Attempt<Vec<_>>>()?;
+        if columns.iter().any(|it| it.kind() != columns[0].kind()) {
+            return Err(NOT_SIMPLE);
+        }
+        let (layout, parts) = (first.layout().then(&Layout::vector(columns.len())), columns.iter().map(|it| (it, 1)));
+        let rows = join(&self.interpreter.cx, layout, &parts.collect::<Vec<_>>(), first.layout().count());
+        Item::framing(&rows.map_err(declining)?.into(), frame)
     }
 
     /// An argument of a call on each cell. One that is the same for all is its own only cell.

@@ -13,10 +13,10 @@ use super::{Attempt, Inliner, Item, NO_LOOP, declining};
 use crate::dfn::{Body, Call, Closure, is_dfn};
 use crate::function::{Form, category, is_callable};
 use crate::names::{Place, Symbol};
+use crate::operators;
 use crate::path::Level;
 use crate::plan::{Plan, Prepared};
 use crate::track::is_tracked;
-use crate::{brackets, operators};
 
 /// What a slot holds while its value is lazy.
 const PLACEHOLDER: Value = Value::Bool(false);
@@ -167,9 +167,9 @@ impl Inliner<'_> {
                 };
                 self.select(take(*from)?, &level)?
             }
-            (Op::Strand(parts), _) => list(parts.iter().map(|&at| take(at)))?,
+            (Op::Strand(parts), _) => self.list(parts.iter().map(|&at| take(at)).collect::<Attempt<_>>()?)?,
             (Op::List(entries), _) if !entries.is_empty() && entries.iter().all(|it| it.key.is_none()) => {
-                list(entries.iter().map(|it| take(it.value)))?
+                self.list(entries.iter().map(|it| take(it.value)).collect::<Attempt<_>>()?)?
             }
             (Op::Assign { .. } | Op::Modify { .. } | Op::Output(_) | Op::Input, _) => {
                 return Err(Stop::Declined("a write or an effect"));
@@ -204,7 +204,7 @@ impl Inliner<'_> {
         names.set(place, if let Item::Known(value) = &item { value.clone() } else { PLACEHOLDER });
         if let Some((address, _)) = names.locate(names.here(), place.symbol) {
             self.locals.retain(|it| it.0 != address);
-            self.locals.extend(matches!(item, Item::Lazy(..)).then_some((address, Some(item))));
+            self.locals.extend((!matches!(item, Item::Known(_))).then_some((address, Some(item))));
         }
     }
 
@@ -238,15 +238,11 @@ impl Inliner<'_> {
                 let flat = lazy.layout().part(0..frame).then(&Layout::vector(cell.count()));
                 Ok(Item::Lazy(lazy.with_layout(flat).at(frame, at as i64).ok_or(NO_LOOP)?, frame))
             }
+            _ => Err(NO_LOOP),
         }
     }
 }
 
-fn known(item: Item) -> Attempt<Value> {
+pub fn known(item: Item) -> Attempt<Value> {
     if let Item::Known(value) = item { Ok(value) } else { Err(NO_LOOP) }
-}
-
-fn list(items: impl Iterator<Item = Attempt<Item>>) -> Attempt<Item> {
-    let values = items.map(|item| known(item?)).collect::<Attempt<_>>()?;
-    brackets::list(values).map(Item::Known).map_err(declining)
 }

@@ -8,6 +8,7 @@
 
 mod cells;
 mod dfn;
+mod groups;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +22,7 @@ use burin_primitives::axes;
 use burin_primitives::fuse::{Caller, Fusion, Lazy, Pervasive, Stop};
 
 pub use self::dfn::Attempts;
+use self::groups::Groups;
 use crate::dfn::Body;
 use crate::function::{Form, as_primitive, form, is_callable, pervades};
 use crate::names::Address;
@@ -46,6 +48,10 @@ pub enum Item {
     Known(Value),
     /// Cells, after this many axes of the frame. One that they don't vary along has length 1.
     Lazy(Lazy, usize),
+    /// The groups of Key, which are the cells of a frame of one axis.
+    Groups(Rc<Groups>),
+    /// Cells that can only be ignored, such as keys that are strings.
+    Opaque,
 }
 
 pub type Attempt<T> = Result<T, Stop>;
@@ -63,6 +69,8 @@ pub struct Inliner<'a> {
     first: Option<(Rc<Body>, bool)>,
     /// Whether a call for each cell has been saved.
     has_mapped: bool,
+    /// Whether the cells of any frame have been arrays. Compiled code does better with a function of atoms alone.
+    has_taken_arrays: bool,
     /// How many dfns are being followed.
     depth: usize,
     steps: usize,
@@ -72,9 +80,10 @@ impl Interpreter {
     /// Whether a call is large enough to be worth following.
     #[inline]
     pub(crate) fn is_promising(&self, f: &Value, x: Option<&Value>, y: &Value) -> bool {
-        self.fuser.wants(y)
-            || x.is_some_and(|x| self.fuser.wants(x))
-            || maps(f) && self.fuser.repays(y.size().saturating_mul(x.map_or(1, Value::size)), WORTH_MAPPING)
+        if self.fuser.wants(y) || x.is_some_and(|x| self.fuser.wants(x)) {
+            return as_primitive(f).is_none_or(|p| pervades(p, x.is_some()) || Lazy::saves_copy(p, x.is_some()));
+        }
+        maps(f) && self.fuser.repays(y.size().saturating_mul(x.map_or(1, Value::size)), WORTH_MAPPING)
     }
 
     /// The result of a call, if following it gains anything. Computing that can't fail.
@@ -111,6 +120,7 @@ impl Interpreter {
             doubts,
             first: None,
             has_mapped: false,
+            has_taken_arrays: false,
             depth: 0,
             steps: 0,
         };
@@ -220,7 +230,8 @@ impl Inliner<'_> {
         let lazily = match (p, x.clone()) {
             (Primitive::RightTack, x) | (Primitive::LeftTack, x @ None) => return Ok(self.discard([x], y)),
             (Primitive::LeftTack, Some(x)) => return Ok(self.discard([Some(y)], x)),
-            (Primitive::EqualUnderbarSlash, None) => {
+            (Primitive::EqualUnderbarSlash, None) if let Item::Groups(groups) = &y => return self.count_groups(groups),
+            (Primitive::EqualUnderbarSlash, None) if !matches!(y, Item::Opaque) => {
                 let tally = Value::count(y.cell().shape().first().copied().unwrap_or(1));
                 return Ok(self.discard([Some(y)], Item::Known(tally)));
             }
@@ -299,6 +310,9 @@ impl Inliner<'_> {
     fn fold(&mut self, whole: &Value, fold: Fold, f: &Value, axis: usize, x: Option<Item>, y: Item) -> Attempt<Item> {
         let p = as_primitive(f).filter(|it| it.record().effects.is_empty()).ok_or(NO_LOOP)?;
         let (frame, is_plain) = (y.frame(), x.is_none() && y.cell().rank() > 0 && pervades(p, true));
+        if let (Item::Groups(groups), true) = (&y, is_plain && axis == 0 && !fold.scans) {
+            return self.fold_groups(p, groups);
+        }
         match y.lazy().filter(|_| is_plain && !self.is_small(&y)) {
             Some(lazy) if fold.scans && frame > 0 => {
                 let y = self.store(lazy)?;
@@ -337,7 +351,7 @@ impl Inliner<'_> {
         match item {
             Item::Known(value) => Ok(value),
             Item::Lazy(lazy, 0) => self.store(lazy),
-            Item::Lazy(..) => Err(Stop::Declined("a value that must be the same for every cell")),
+            _ => Err(Stop::Declined("a value that must be the same for every cell")),
         }
     }
 
@@ -394,7 +408,11 @@ impl Item {
     }
 
     fn frame(&self) -> usize {
-        if let Self::Lazy(_, frame) = self { *frame } else { 0 }
+        match self {
+            Self::Known(_) => 0,
+            Self::Lazy(_, frame) => *frame,
+            Self::Groups(_) | Self::Opaque => 1,
+        }
     }
 
     /// The layout that the function being followed sees.
@@ -402,6 +420,8 @@ impl Item {
         match self {
             Self::Known(value) => value.layout().clone(),
             Self::Lazy(lazy, frame) => lazy.layout().part(*frame..lazy.layout().rank()),
+            Self::Groups(groups) => groups.cell(),
+            Self::Opaque => Layout::scalar(),
         }
     }
 
@@ -413,6 +433,7 @@ impl Item {
         match self {
             Self::Known(value) => Lazy::of(value),
             Self::Lazy(lazy, _) => Some(lazy.clone()),
+            Self::Groups(_) | Self::Opaque => None,
         }
     }
 

@@ -107,7 +107,7 @@ impl Generator {
         let mut inputs = vec![format!("_←{settings}"), format!("s←{shape} ⋄ {SETUP} ⋄ {keys}"), helper + " ⋄ 0"];
         for _ in 0..6 {
             let (x, y) = (self.pick("m i b"), self.pick("m m i b"));
-            inputs.push(match self.0.u8(..11) {
+            inputs.push(match self.0.u8(..13) {
                 0 | 1 => self.term(4, "m m i b h 2 0.5 3ₓ"),
                 2 => format!("{x}{}{y}", self.dfn("⍺ ⍵ ⍵ h 2")),
                 3 | 4 => format!("{}⍤1⊢{y}", self.dfn("⍵ ⍵ ⍵ w 2")),
@@ -116,6 +116,11 @@ impl Generator {
                 7 => format!("h{}⊗w", self.dfn("⍺ ⍵ 0.5")),
                 8 => format!("{}⌺{}⊢{y}", self.dfn("⍵ ⍵ 2"), self.pick("[3] [1;3] [3;3]")),
                 9 => format!("(3|⍳≢{y}){}⌸{}", self.dfn("⍺ ⍵ (+⌿⍵) (⌈⌿⍵) (≢⍵) (≢⍵)"), self.pick("m i h")),
+                10 => {
+                    let (f, values) = (self.pick("+ - × ⌈ ⌊"), self.pick("2 3ₓ $t (5⍴m) (5⍴i) (5⍴b)"));
+                    format!("t←,{y} ⋄ kept←t ⋄ t.[[0 2 0 ¯1 0]]{f}←{values} ⋄ [t kept]")
+                }
+                11 => format!("{{[({}) ({})]}}⍤1⊢{y}", self.pick("+/⍵ ↑⍵ ≢⍵"), self.pick("⌈/⍵ ⍵₀ ∨/⍵>0 ⍵")),
                 _ => format!("({}){y}", self.pick("⊢-+/ +/÷≢ ⌽+⊢ -∘⌽ ×⍨ |↣⌈ +↢⊖ <⍤1 ⍋⍤1 ⍒⍤1 (⊢⍳⌈/)⍤1")),
             });
         }
@@ -143,7 +148,7 @@ impl Generator {
             0..9 => format!("({}){}({y})", self.term(depth - 1, names), self.pick("+ + - - × ⌈ ⌊ < = ⊣ ⊢")),
             9..11 => format!("{}({y})", self.pick("- | ⌊ ⊼ g g")),
             11..14 => format!("{}({y})", self.pick("1⌽ ¯2⌽ 1⊖ ⌽ ⊖ 1↓ ¯1↓ 2↑ ¯3↑ [1;¯1]↓ , ↑")),
-            14..17 => format!("{}({y})", self.pick("+/ +/ ⌈/ ⌊⌿ +⌿ -/ +/, +/2↕ ⌈/9↕ +/17↕ +\\ ≢")),
+            14..17 => format!("{}({y})", self.pick("+/ +/ ⌈/ ⌊⌿ +⌿ -/ +/, +/2↕ ⌈/9↕ +/17↕ w+.×⍨(≢w)↕, +\\ ≢")),
             17 => format!("{}({y})", self.pick("~ √⊼ √-⊼ < ⍋ 1, w+.× ⍉")),
             18 => format!("({y}){}", self.pick("² ₀ ₓ +.×w")),
             _ => y,

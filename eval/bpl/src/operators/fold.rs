@@ -4,7 +4,7 @@ use burin_array::{Array, Axis, Kind, Layout, Value, limits};
 use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::{Operator, Primitive};
 use burin_primitives::scalar::Conversion;
-use burin_primitives::{append, axes, fold};
+use burin_primitives::{axes, fold};
 
 use crate::Interpreter;
 use crate::function::{Form, as_primitive, pervades};
@@ -121,7 +121,6 @@ impl Interpreter {
     /// Reduces by a primitive without a call for each item, where that gives the same result.
     fn reduce_at_once(&mut self, p: Primitive, axis: usize, seed: &Option<Value>, y: &Value) -> Result<Option<Value>> {
         match (seed, y) {
-            (None, Value::Array(array)) if matches!(p.glyph(), ',' | '⍪') => self.join_all(array),
             (None, Value::Array(array)) => fold::reduce(&self.cx, p, array, axis).transpose(),
             (None, tracked) => self.differentiate_reduction(p, axis, tracked),
             (Some(seed), _) => {
@@ -134,20 +133,6 @@ impl Interpreter {
                 total.map(|total| self.dyad(total, p, seed.clone())).transpose()
             }
         }
-    }
-
-    /// Simple vectors of one kind join alike from either end. From the left each is copied once, not once for each item.
-    fn join_all(&self, y: &Array) -> Result<Option<Value>> {
-        let mut whole = y.item(0);
-        let is_alike = |item: Value| item.rank() <= 1 && item.kind() == whole.kind() && !item.layout().has_labels();
-        if y.rank() != 1 || y.len() < 2 || whole.kind().class().is_none() || !y.items().all(is_alike) {
-            return Ok(None);
-        }
-        for item in y.items().skip(1) {
-            self.cx.interrupt.check()?;
-            append(&self.cx, &mut whole, item)?;
-        }
-        Ok(Some(whole))
     }
 
     /// What reducing none of the items of `y` gives.

@@ -1,12 +1,12 @@
 //! Key, which calls a function on each group of major cells.
 
+use std::rc::Rc;
+
 use burin_array::{Array, Classes, FILL, Layout, Value, classify, limits};
 use burin_eval_core::{Result, bail};
-use burin_glyphs::bpl::{Operator, Primitive};
-use burin_primitives::{group, report_positions};
+use burin_glyphs::bpl::Primitive;
+use burin_primitives::report_positions;
 
-use crate::function::{Form, as_primitive, form};
-use crate::plan::as_fold;
 use crate::{Interpreter, track};
 
 impl Interpreter {
@@ -26,8 +26,9 @@ impl Interpreter {
             let group = self.group(&keys, values.as_ref(), &[])?;
             return track::assemble(&frame, vec![self.sample(f, Some(key), group)?]);
         }
-        if let Some(result) = self.summarise_groups(f, &classes, values.as_ref()) {
-            return result;
+        let classes = Rc::new(classes);
+        if let Some(result) = self.inline_groups(f, &keys, values.as_ref(), &classes)? {
+            return Ok(result);
         }
         let (members, mut start) = (sorted_by_class(&classes)?, 0);
         let mut results = limits::allocate(frame.count())?;
@@ -37,18 +38,6 @@ impl Interpreter {
             start = end;
         }
         track::assemble(&frame, results)
-    }
-
-    /// `(≢⊢)⌸` and `(p/⊢)⌸`, which need no groups to be made.
-    fn summarise_groups(&self, f: &Value, classes: &Classes, values: Option<&Value>) -> Option<Result<Value>> {
-        let Form::Dyadic(Operator::Jot, summary, right) = form(f)? else { return None };
-        match (as_primitive(summary), as_primitive(right)?) {
-            (Some(Primitive::EqualUnderbarSlash), Primitive::RightTack) => Some(
-                classes.sizes().map(|sizes| Array::vector(sizes.into_iter().map(|size| size as i64).collect()).into()),
-            ),
-            (_, Primitive::RightTack) => group::reduce(&self.cx, as_fold(summary)?.0, values?.as_array()?, classes),
-            _ => None,
-        }
     }
 
     /// The major cells at some positions, or with no values, the positions themselves.

@@ -122,6 +122,11 @@ impl Lazy {
         self.node.facts().may_fail
     }
 
+    /// Whether it reads some item more than once, as windows and stretched arguments do.
+    pub fn repeats(&self) -> bool {
+        self.node.facts().repeats
+    }
+
     /// How many calls are waiting in it.
     pub fn calls(&self) -> usize {
         self.node.facts().calls
@@ -184,7 +189,8 @@ impl Lazy {
         }
         let (layout, kernel) = (self.layout.without_axis(axis), choose(p, self.node.of.kind));
         let may_unroll = along.len <= MOST_SLICES && along.len * own.cost.min(MOST_UNROLLED) <= MOST_UNROLLED;
-        let gains = along.len <= FEW_SLICES || along.inner >= LEAST_SLICE || own.repeats;
+        let slides = along.len > 2 * FEW_SLICES && self.node.sliding(along).is_some();
+        let gains = !slides && (along.len <= FEW_SLICES || along.inner >= LEAST_SLICE || own.repeats);
         let mut plan = Plan::new(caller.cx);
         let (op, kind) = match kernel {
             Some((_, kind)) if !(may_unroll && gains && layout.count() >= LEAST_SLICE) => {
@@ -210,6 +216,11 @@ impl Node {
 
     pub fn facts(&self) -> Facts {
         if self.is_stored() { Facts::default() } else { self.facts }
+    }
+
+    /// If its items along an axis are a sliding window, the node and the axis that the window slides along.
+    pub fn sliding(&self, along: Along) -> Option<(Rc<Self>, Along)> {
+        if let Op::View(view, y) = &*self.op.borrow() { Some((y.clone(), view.sliding(along)?)) } else { None }
     }
 
     /// A term of the same type, from which a plan can tell the type of a call and whether it may fail.

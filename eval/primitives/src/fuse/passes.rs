@@ -115,6 +115,11 @@ fn store(cx: &Context, compiler: &mut Compiler, node: &Node, loops: &mut usize) 
     }
     let mut pass = Pass { plan: Plan::new(cx), compiler, loops, views: Vec::new(), terms: FxHashMap::default() };
     let term = match &op {
+        Op::Fold(p, along, y) if let Some((source, own)) = y.sliding(*along) => {
+            let term = pass.term(&source, &Walk::default())?;
+            keep(cx, node, fold::slide(pass.plan, *p, term, own, along.len).ok_or(NO_KERNEL)??);
+            return Ok(());
+        }
         Op::Fold(.., y) => pass.term(y, &Walk::default())?,
         _ => pass.compute(node, &Walk::default())?,
     };

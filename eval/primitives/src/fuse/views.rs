@@ -12,6 +12,11 @@ use super::lazy::{Facts, Lazy, Op};
 use crate::structure::windows::Spec;
 
 impl Lazy {
+    /// Whether a structural primitive may copy a stored array, which [`Self::restructure`] would read where it lies.
+    pub fn saves_copy(p: Primitive, dyadic: bool) -> bool {
+        matches!((p.glyph(), dyadic), ('⌽' | '⊖' | '↕', _) | ('↑' | '↓', true))
+    }
+
     /// A call of a structural primitive whose left argument, if any, says what to do.
     pub fn restructure(self, cx: &Context, p: Primitive, x: Option<&Value>, frame: usize) -> Option<Self> {
         let (rank, glyph) = (self.layout.rank(), Some(p.glyph()));

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use burin_array::{Array, Context, Kind, Layout, Positions, Value, assemble, join, joined_kind, limits};
+use burin_array::{
+    Array, Context, Kind, Layout, Positions, Value, assemble, join, joined_kind, limits, true_positions,
+};
 use burin_eval_core::{Result, bail};
 
 use super::transpose::permute;
@@ -48,6 +50,10 @@ fn enclose_axes(cx: &Context, y: &Value, inner: &[usize]) -> Result<Value> {
         return Ok(Array::empty(frame, Array::filled(cell, y.prototype()?)?.into())?.into());
     }
     let size = cell.count();
+    if cell.rank() == 1 && !cell.has_labels() {
+        let rows = y.pieces(cx, (0..frame.count()).map(|at| at * size..(at + 1) * size))?;
+        return Ok(Array::from_items(frame, rows)?.into());
+    }
     let cells = limits::try_collect((0..frame.count()).map(|at| {
         cx.interrupt.check()?;
         Ok(y.slice(cell.clone(), at * size..(at + 1) * size)?.into())
@@ -154,8 +160,14 @@ fn collect_leaves<'a>(
 /// Each mark counts the parts that start at its position. One more mark may follow the last position.
 pub fn partitioned_enclose(cx: &Context, x: &Value, y: Value, along: Along) -> Result<Value> {
     let axis = along.of(y.layout())?;
-    let (marks, y) = (marks(x)?, with_an_axis(y)?);
+    let y = with_an_axis(y)?;
     let len = y.shape()[axis];
+    if let Some(flags) = x.as_array().filter(|x| x.shape() == [len]).and_then(Array::as_slice::<bool>) {
+        let starts = Value::from(true_positions(cx, flags)?).wholes("positions")?;
+        let start = |at: usize| starts.get(at).map_or(len, |&start| start as usize);
+        return parts(cx, &y, axis, (0..starts.len()).map(|at| start(at)..start(at + 1)));
+    }
+    let marks = marks(x)?;
     if x.rank() == 1 && marks.len() > len + 1 {
         bail!(Length, "there are {} marks for an axis of length {len}", marks.len());
     }
@@ -173,23 +185,31 @@ pub fn partition(cx: &Context, x: &Value, y: Value, along: Along) -> Result<Valu
     let (Value::Array(y), 1..) = (&y, y.rank()) else {
         bail!(Rank, "only an array with an axis can be partitioned, not {}", y.describe());
     };
-    let (axis, marks) = (along.of(y.layout())?, marks(x)?);
-    let len = y.shape()[axis];
-    if let [mark] = marks[..] {
-        return parts(cx, y, axis, (mark > 0 && len > 0).then_some(0..len).into_iter());
+    let axis = along.of(y.layout())?;
+    let ranges = match x.as_array().filter(|x| x.rank() == 1).and_then(Array::as_slice::<bool>) {
+        Some(flags) => rises(flags, y.shape()[axis])?,
+        None => rises(&marks(x)?, y.shape()[axis])?,
+    };
+    parts(cx, y, axis, ranges.into_iter())
+}
+
+fn rises<T: Copy + Default + Ord>(marks: &[T], len: usize) -> Result<Vec<Range<usize>>> {
+    let zero = T::default();
+    if let [mark] = *marks {
+        return Ok(Vec::from_iter((mark > zero && len > 0).then_some(0..len)));
     }
     if marks.len() != len {
         bail!(Length, "there are {} marks for an axis of length {len}", marks.len());
     }
     let (mut ranges, mut start) = (Vec::new(), 0);
-    for run in marks.chunk_by(|&before, &mark| mark <= before && (mark > 0 || before == 0)) {
-        if run[0] > 0 {
+    for run in marks.chunk_by(|&before, &mark| (mark <= before) & ((mark > zero) | (before == zero))) {
+        if run[0] > zero {
             limits::reserve(&mut ranges, 1)?;
             ranges.push(start..start + run.len());
         }
         start += run.len();
     }
-    parts(cx, y, axis, ranges.into_iter())
+    Ok(ranges)
 }
 
 fn marks(x: &Value) -> Result<Vec<usize>> {
@@ -198,16 +218,13 @@ fn marks(x: &Value) -> Result<Vec<usize>> {
 }
 
 fn parts(cx: &Context, y: &Array, axis: usize, ranges: impl ExactSizeIterator<Item = Range<usize>>) -> Result<Value> {
-    let is_plain = y.rank() == 1 && !y.layout().has_labels();
     let part = |range: Range<usize>| {
         cx.interrupt.check()?;
-        Ok(Value::from(match is_plain {
-            true => y.slice(Layout::vector(range.len()), range)?,
-            false => y.along(cx, axis, Positions::range(range.start, range.len()), None)?,
-        }))
+        Ok(Value::from(y.along(cx, axis, Positions::range(range.start, range.len()), None)?))
     };
-    if ranges.len() == 0 {
-        return Ok(Array::empty(Layout::vector(0), part(0..0)?)?.into());
-    }
-    Ok(Array::list(limits::try_collect(ranges.map(part))?)?.into())
+    Ok(Value::from(match ranges.len() {
+        0 => Array::empty(Layout::vector(0), part(0..0)?)?,
+        _ if y.rank() == 1 && !y.layout().has_labels() => Array::list(y.pieces(cx, ranges)?)?,
+        _ => Array::list(limits::try_collect(ranges.map(part))?)?,
+    }))
 }

@@ -1,10 +1,10 @@
 //! Giving each column its kind, and saying so when the choice is in doubt.
 
-use burin_array::{Context, Kind, Value, limits};
+use burin_array::{Array, Context, Kind, Value, limits};
 use burin_eval_core::{Error, Result, bail, error};
 use rustc_hash::FxHashMap;
 
-use super::numerals::{Numerals, unsigned};
+use super::numerals::{Numerals, short_decimal, unsigned};
 use super::table::Table;
 use crate::imported::{self, Importer};
 use crate::text::{self, quoted};
@@ -68,6 +68,7 @@ impl<'a> Columns<'a> {
         Ok(match wanted {
             Wanted::Kind(Kind::Char) => (self.strings(column)?, None),
             Wanted::Kind(kind) => (self.typed(column, kind)?, None),
+            _ if let Some(numbers) = self.short_decimals(column)? => (numbers, None),
             Wanted::Numbers => match self.numbers(column)? {
                 Ok(numbers) => (self.importer.vector(numbers)?, None),
                 Err(cell) => return Err(self.unsuitable(column, cell, "a number")),
@@ -142,6 +143,7 @@ impl<'a> Columns<'a> {
     }
 
     /// Each row's line, and its cell unless that is missing.
+    #[inline]
     fn cells(&self, column: usize) -> impl ExactSizeIterator<Item = (usize, Option<&'a str>)> {
         let (table, place) = (self.table, self.table.places[column]);
         table.rows.iter().map(move |row| {
@@ -156,6 +158,11 @@ impl<'a> Columns<'a> {
 
     #[inline]
     fn number(&self, cell: &str, numerals: Numerals) -> Option<Value> {
+        // Only `inf`, `nan` and a number with a unit start with a letter.
+        let is_word = |first: &u8| first.is_ascii_alphabetic() && !b"iInN".contains(first);
+        if self.units.is_empty() && cell.as_bytes().first().is_some_and(is_word) {
+            return None;
+        }
         numerals.read(cell).or_else(|| {
             let cell = if self.strict { cell } else { cell.trim() };
             let (sign, rest) = cell.split_at(cell.len() - unsigned(cell).len());
@@ -165,6 +172,25 @@ impl<'a> Columns<'a> {
                 None => numerals.read(cell),
             }
         })
+    }
+
+    /// The commonest column of numbers has no gap, no odd spelling and nothing to doubt.
+    fn short_decimals(&self, column: usize) -> Result<Option<Value>> {
+        let (table, numerics) = (self.table, &self.cx.numerics);
+        let is_usual = numerics.default_float() == Kind::F64 && numerics.int_width() == Kind::I64;
+        if !is_usual || self.numerals != Numerals::PLAIN || table.separator == b';' || table.rows.is_empty() {
+            return Ok(None);
+        }
+        let scales: [f64; 16] = std::array::from_fn(|places| 10_i64.pow(places as u32) as f64);
+        let (mut numbers, mut has_point) = (limits::allocate(table.rows.len())?, false);
+        for (_, cell) in self.cells(column) {
+            self.cx.interrupt.check()?;
+            let Some((digits, places)) = cell.and_then(short_decimal) else { return Ok(None) };
+            has_point |= places.is_some();
+            numbers.push(digits as f64 / scales[places.unwrap_or(0)]);
+        }
+        let wholes = |numbers: Vec<f64>| Array::vector(numbers.into_iter().map(|it| it as i64).collect());
+        Ok(Some(if has_point { Array::vector(numbers) } else { wholes(numbers) }.into()))
     }
 
     /// The column's numbers, or its first cell that isn't one.

@@ -16,7 +16,7 @@ pub(crate) struct Numerals {
 }
 
 impl Numerals {
-    const PLAIN: Self = Self { decimal: '.', thousands: None };
+    pub const PLAIN: Self = Self { decimal: '.', thousands: None };
 
     /// The spelling of much of Europe, in which `1.234` is a whole number.
     pub const THOUSANDS_POINTS: Self = Self { decimal: ',', thousands: Some('.') };
@@ -98,6 +98,25 @@ fn plain(cell: &str) -> Option<Value> {
     number.map(imported::float)
 }
 
+/// The digits of a numeral such as `-12.50` as a whole number, and how many follow its point, if it has one. A float
+/// holds both that number and that power of ten exactly, so their quotient is the nearest float to the numeral.
+#[inline]
+pub(super) fn short_decimal(cell: &str) -> Option<(i64, Option<usize>)> {
+    let bytes = cell.strip_prefix('-').unwrap_or(cell).as_bytes();
+    let (mut digits, mut places) = (0, None);
+    if !matches!(bytes, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]) || bytes.len() > 15 {
+        return None;
+    }
+    for (at, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = 10 * digits + i64::from(byte - b'0'),
+            b'.' if places.is_none() => places = Some(bytes.len() - 1 - at),
+            _ => return None,
+        }
+    }
+    if bytes.len() == cell.len() { Some((digits, places)) } else { (digits > 0).then_some((-digits, places)) }
+}
+
 pub(super) fn unsigned(cell: &str) -> &str {
     cell.strip_prefix(['+', '-']).unwrap_or(cell)
 }
@@ -110,4 +129,18 @@ fn is_grouped(whole: &str, mark: char) -> bool {
     let mut groups = unsigned(whole).split(mark);
     groups.next().is_some_and(|first| is_digits(first) && first.len() <= 3 && !first.starts_with('0'))
         && groups.all(|group| is_digits(group) && group.len() == 3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plain_numerals_are_short_decimals() {
+        let read = ["0", "-12.50", "0.001", "7."].map(short_decimal);
+        assert_eq!(read, [Some((0, None)), Some((-1250, Some(2))), Some((1, Some(3))), Some((7, Some(0)))]);
+        for odd in ["", "-", "-0.0", "007", ".5", "1.2.3", "1e3", " 1", "+1", "1234567890123456"] {
+            assert_eq!(short_decimal(odd), None, "{odd}");
+        }
+    }
 }

@@ -1,12 +1,12 @@
 //! Splitting text into rows of cells.
 //!
-//! `csv_core` does the splitting. It accepts any input, so the quotes that it would silently repair are refused here.
+//! `csv_core` reads the cells that start with a quote. It accepts any input, so the quotes that it would silently repair are refused here.
 
 use std::ops::Range;
 
 use burin_array::{Context, limits};
 use burin_eval_core::{Error, Result, error};
-use csv_core::{ReadFieldResult, ReaderBuilder};
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::Dialect;
 
@@ -75,21 +75,17 @@ pub(super) fn split(
             if trim && dialect.separator != b' ' {
                 rest = &rest[rest.iter().take_while(|&&byte| byte == b' ').count()..];
             }
-            let (mut outcome, mut taken, mut len) = (ReadFieldResult::InputEmpty, 0, 0);
-            if !rest.is_empty() {
-                (outcome, taken, len) = reader.read_field(rest, &mut output[written..]);
-            }
-            match outcome {
-                ReadFieldResult::Field { .. } => taken -= 1,
-                // A line ending finishes the last row, unless it falls inside a quote.
-                _ => outcome = reader.read_field(b"\n", &mut output[written + len..]).0,
-            }
-            let ReadFieldResult::Field { record_end } = outcome else { return Err(unclosed(line)) };
-            let raw = &rest[..taken];
-            if dialect.quote.is_some() && raw.first() == dialect.quote.as_ref() {
-                check_quotes(raw, &output[written..written + len], dialect, line)?;
-                line += line_ends(raw);
-            }
+            let (taken, len) = if dialect.quote.is_some() && rest.first() == dialect.quote.as_ref() {
+                let (taken, len) = unquote(&mut reader, rest, &mut output[written..]).ok_or_else(|| unclosed(line))?;
+                check_quotes(&rest[..taken], &output[written..written + len], dialect, line)?;
+                line += line_ends(&rest[..taken]);
+                (taken, len)
+            } else {
+                let cell = rest.iter().take_while(|&&byte| byte != dialect.separator && !matches!(byte, b'\n' | b'\r'));
+                let len = cell.zip(&mut output[written..]).map(|(byte, slot)| *slot = *byte).count();
+                (len, len)
+            };
+            let record_end = rest.get(taken) != Some(&dialect.separator);
             written += len;
             limits::reserve(&mut bounds, 1)?;
             bounds.push(written);
@@ -105,6 +101,16 @@ pub(super) fn split(
     output.truncate(written);
     let text = String::from_utf8(output).map_err(|_| error!(Domain, "the CSV text isn't UTF-8"))?;
     Ok((Cells { text, bounds }, rows))
+}
+
+/// The bytes that a quoted cell takes up in the text, and in `output`. None if the text ends inside its quotes.
+fn unquote(reader: &mut Reader, text: &[u8], output: &mut [u8]) -> Option<(usize, usize)> {
+    match reader.read_field(text, output) {
+        (ReadFieldResult::Field { .. }, taken, len) => Some((taken - 1, len)),
+        // A line ending finishes the last row, unless it falls inside a quote.
+        (_, taken, len) => matches!(reader.read_field(b"\n", &mut output[len..]).0, ReadFieldResult::Field { .. })
+            .then_some((taken, len)),
+    }
 }
 
 /// Counts LF, CRLF and CR.

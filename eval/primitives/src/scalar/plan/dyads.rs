@@ -1,7 +1,7 @@
 //! The steps for each dyad.
 
-use burin_array::arith::{Binary, Lane, Reg, Unary};
-use burin_array::{Kind, Type, Value};
+use burin_array::arith::{Binary, Lane, Reg, Unary, math};
+use burin_array::{Kind, TOLERANCE, Type, Value};
 
 use super::{Place, Plan, Term};
 use crate::scalar::function::{is_tolerant, width};
@@ -107,7 +107,7 @@ impl Plan<'_> {
                 (if f == Dyad::Min { Binary::Min } else { Binary::Max }, own)
             }
             (Dyad::Residue, ..) => (if tolerant { Binary::TolerantResidue } else { Binary::Residue }, Lane::F64),
-            (Dyad::Power, _, Some(exponent @ (2.0 | 3.0 | 4.0))) if exponent == 2.0 || of.kind == Kind::F64 => {
+            (Dyad::Power, _, Some(exponent @ (1.0 | 2.0 | 3.0 | 4.0))) if exponent <= 2.0 || of.kind == Kind::F64 => {
                 let base = in_kind(self, &x);
                 return (1..exponent as u8)
                     .try_fold(base.clone(), |power, _| self.reals(Dyad::Multiply, power, base.clone(), of));
@@ -182,6 +182,18 @@ impl Plan<'_> {
         let tolerant =
             is_tolerant(of, x.of, y.of, &self.cx.numerics) && ![x.as_real(), y.as_real()].contains(&Some(0.0));
         let lane = Some(Lane::of(of.kind)).filter(|_| of.kind.is_float())?;
+        // Beside one number, tolerance only moves the point at which the answer changes.
+        let moved = |term: &Term, is_up: bool| {
+            let edge = tolerance_edge(term.as_real()?, is_up);
+            edge.filter(|_| tolerant && !matches!(test, Comparison::Equal | Comparison::NotEqual))
+                .map(|edge| Term::atom(Value::float(edge, of)))
+        };
+        let is_up = matches!(test, Comparison::Greater | Comparison::LessEqual);
+        let (x, y, tolerant) = match (moved(&x, !is_up), moved(&y, is_up)) {
+            (_, Some(y)) => (x, y, false),
+            (Some(x), _) => (x, y, false),
+            _ => (x, y, tolerant),
+        };
         let (x, y) = (self.rounded(&x, of.kind, lane), self.rounded(&y, of.kind, lane));
         self.test(test, tolerant, x, y)
     }
@@ -244,5 +256,27 @@ impl Plan<'_> {
         let start = self.integer(self.graph.lane(y), -i64::from(always));
         let terms = [right.then_some(y), left.then_some(x), both];
         terms.into_iter().flatten().fold(start, |result, term| self.graph.binary(xor, result, term))
+    }
+}
+
+/// The greatest or the least float that is tolerantly equal to one of ordinary size.
+fn tolerance_edge(number: f64, is_up: bool) -> Option<f64> {
+    let outwards = if is_up { f64::next_up } else { f64::next_down };
+    let inside = number + (if is_up { 0.9 } else { -0.9 }) * TOLERANCE * number.abs();
+    let equal = std::iter::successors(Some(inside), |&it| Some(outwards(it)));
+    (1e-200..1e200).contains(&number.abs()).then(|| equal.take_while(|&it| math::tolerant_equal(it, number)).last())?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_edge_of_tolerance_is_the_last_equal_float() {
+        for number in [1.0, -1.0, 0.3, 2.0 - 1e-15, -7e150, 3e-90] {
+            let (low, high) = (tolerance_edge(number, false).unwrap(), tolerance_edge(number, true).unwrap());
+            let around = [low.next_down(), low, high, high.next_up()];
+            assert_eq!(around.map(|it| math::tolerant_equal(it, number)), [false, true, true, false]);
+        }
     }
 }
