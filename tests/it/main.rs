@@ -1,5 +1,6 @@
 //! The tests that span layers. Most treat the `burin` binary as a black box.
 
+mod bee;
 mod calculus;
 mod check;
 mod command_line;

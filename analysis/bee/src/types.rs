@@ -213,7 +213,7 @@ impl Type {
     }
 
     /// Whether they differ only in sizes, in the order of fields, or where one is unknown.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
+    pub fn is_same(&self, other: &Self) -> bool {
         match self.pair(other) {
             Some(parts) => parts.iter().all(|(a, b)| a.is_same(b)),
             None => self == other || *self == Self::Unknown || *other == Self::Unknown,

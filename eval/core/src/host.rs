@@ -1,6 +1,7 @@
 //! What running code asks of the program that hosts it: somewhere to write, and something to read.
 
 use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::{Grid, Result, bail};
@@ -37,6 +38,11 @@ pub trait Host {
     fn terminal_size(&self) -> Option<(usize, usize)> {
         None
     }
+}
+
+/// What is directly in a folder.
+pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -16,7 +16,7 @@ pub mod worker;
 pub use cell::{CELL_NAME, CellRun, Entry, Listing, RANDOM_KEY, Reads, State};
 pub use error::{Error, ErrorKind, Failure, Result, Site, Source, decode};
 pub use grid::{Chart, Field, Grid, GridAxis, Item, Position, Summary, inert};
-pub use host::{Capture, Host, Output, OutputKind};
+pub use host::{Capture, Host, Output, OutputKind, paths_in};
 pub use interrupt::Interrupt;
 pub use sandbox::Sandbox;
 pub use session::{Found, Job, Query, STACK_SIZE, Session, Setup, Task, command, no_help};

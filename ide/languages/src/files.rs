@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::for_file;
+use crate::{for_file, paths_in};
 
 /// A folder's files in any hosted language, or else the path itself, whatever its extension. An error is a message.
 pub fn source_files(path: &Path) -> Vec<Result<PathBuf, String>> {
@@ -35,9 +35,4 @@ pub fn database() -> burin_ide_core::Database {
     // A loaded path may name a pipe or a device, which reading could wait on for ever.
     let load = |path: &Path| path.is_file().then(|| std::fs::read_to_string(path).ok())?;
     burin_ide_core::Database::new(std::env::current_dir().unwrap_or_default(), load).with_lister(paths_in)
-}
-
-/// What is directly in a folder.
-pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }

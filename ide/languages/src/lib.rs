@@ -4,21 +4,24 @@
 
 mod disk;
 mod files;
-mod save;
 mod find;
+mod save;
 
 use std::path::Path;
 
+pub use burin_eval_core::paths_in;
 use burin_eval_core::{Session, Setup};
 use burin_ide_core::Language;
 pub use disk::Disk;
-pub use files::{database, files_in, paths_in, source_files};
-pub use save::save;
+pub use files::{database, files_in, source_files};
 pub use find::Match;
+pub use save::save;
 
 /// Every hosted language. The first is the default.
-pub static ALL: &[Hosted] =
-    &[Hosted { records: &burin_glyphs::bpl::LANGUAGE, start: burin_eval_bpl::start, language: &burin_ide_bpl::Bpl }];
+pub static ALL: &[Hosted] = &[
+    Hosted { records: &burin_glyphs::bpl::LANGUAGE, start: burin_eval_bpl::start, language: &burin_ide_bpl::Bpl },
+    Hosted { records: &burin_glyphs::bee::LANGUAGE, start: burin_eval_bee::start, language: &burin_ide_bee::Bee },
+];
 
 /// Everything that Burin has for one language.
 pub struct Hosted {

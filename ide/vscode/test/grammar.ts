@@ -1,5 +1,5 @@
-// Runs the TextMate grammar in VS Code's own engine. Its one argument is the file of samples, with the token at each
-// byte, that grammars/tests/neovim.lua writes from the tree-sitter grammar.
+// Runs the TextMate grammars in VS Code's own engine. Its one argument is the folder of samples, with the token at each
+// byte, that grammars/tests/neovim.lua writes from the tree-sitter grammars.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -14,27 +14,35 @@ interface Sample {
   tokens: string[][];
 }
 
-async function main(samplesPath: string): Promise<void> {
+/** For each language, a text and the words in it. */
+const WORDS = {
+  bpl: ["größe←⍳n_1+f2", "größe", "n_1", "f"],
+  bee: ["α₁∈n_1+f2", "α₁", "n_1", "f2"],
+};
+
+async function main(samplesFolder: string): Promise<void> {
   const folder = path.join(ROOT, "out/textmate");
   generate(burinPath(), "textmate", folder);
-  const grammar = await load(path.join(folder, "syntaxes/bpl.tmLanguage.json"));
-  const samples = JSON.parse(readFileSync(samplesPath, "utf8")) as Sample[];
-  assert.ok(samples.length > 0);
-  for (const { lines, tokens } of samples) assert.deepEqual(tokenize(grammar, lines), tokens, lines.join("\n"));
+  await loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm")));
+  for (const [name, [text, ...expected]] of Object.entries(WORDS)) {
+    const grammar = await load(path.join(folder, `syntaxes/${name}.tmLanguage.json`), name);
+    const samples = JSON.parse(readFileSync(path.join(samplesFolder, `${name}.json`), "utf8")) as Sample[];
+    assert.ok(samples.length > 0);
+    for (const { lines, tokens } of samples) assert.deepEqual(tokenize(grammar, lines), tokens, lines.join("\n"));
 
-  const configuration = readFileSync(path.join(folder, "bpl-configuration.json"), "utf8");
-  const words = new RegExp((JSON.parse(configuration) as { wordPattern: string }).wordPattern, "g");
-  assert.deepEqual("größe←⍳n_1+f2".match(words), ["größe", "n_1", "f"]);
-  console.log(`TextMate agrees with tree-sitter on ${String(samples.length)} programs`);
+    const configuration = readFileSync(path.join(folder, `${name}-configuration.json`), "utf8");
+    const words = new RegExp((JSON.parse(configuration) as { wordPattern: string }).wordPattern, "g");
+    assert.deepEqual(text?.match(words), expected);
+    console.log(`TextMate agrees with tree-sitter on ${String(samples.length)} programs in ${name}`);
+  }
 }
 
-async function load(file: string): Promise<IGrammar> {
-  await loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm")));
+async function load(file: string, name: string): Promise<IGrammar> {
   const registry = new Registry({
     onigLib: Promise.resolve({ createOnigScanner, createOnigString }),
     loadGrammar: () => Promise.resolve(parseRawGrammar(readFileSync(file, "utf8"), file)),
   });
-  const grammar = await registry.loadGrammar("source.bpl");
+  const grammar = await registry.loadGrammar(`source.${name}`);
   assert.ok(grammar);
   return grammar;
 }

@@ -81,7 +81,7 @@ fn an_escaped_quote_does_not_end_a_string() {
     for (before, is_code) in
         [(r#""\"" `in"#, true), (r#""\" `in"#, false), (r"'\'' `in", true), ("# \"\n`in", true), ("# `in", false)]
     {
-        assert_eq!(method.completions(before).is_some(), is_code, "{before}");
+        assert_eq!(method.is_in_code(before), is_code, "{before}");
     }
 }
 
@@ -102,7 +102,7 @@ fn a_sequence_ends_at_a_space_or_a_key_that_does_not_continue_it() {
     check("⌥- 9", "¯9");
     check("⌥-⌥8", "¯∞");
     check("⌥i 8", "⍳ 8");
-    check("x⌥62⌥6z", "x²z");
+    check("x⌥62⌥6q", "x²q");
     check("⌥o⌫8", "8");
 }
 

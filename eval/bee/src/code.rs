@@ -1,0 +1,251 @@
+//! Register code. Types are gone from its common steps, and the rest are [`Service`]s that carry the types they need.
+
+use std::cell::Cell;
+
+use burin_analysis_bee::tree::{Id, Name};
+use burin_analysis_bee::types::Type;
+use burin_eval_core::Site;
+
+use crate::number::Conversion;
+use crate::service::Service;
+use crate::store::Packing;
+use crate::trace::Opening;
+
+/// A number's bits, a fixed-point number's count of steps, a code point, 0 or 1, or a handle.
+pub type Word = u64;
+
+/// A position in a call's frame.
+pub type Register = usize;
+
+pub struct Function {
+    /// Its position in the catalogue.
+    pub id: usize,
+    /// Empty for module-level code.
+    pub name: Name,
+    /// Its arguments go in its first registers.
+    pub parameters: usize,
+    /// For each register, whether it holds reals.
+    pub reals: Vec<bool>,
+    pub ops: Vec<Op>,
+    /// Where each op comes from.
+    pub sites: Vec<Site>,
+    /// For each op, where a failure in it goes, if it is in a trial.
+    pub handlers: Vec<Option<usize>>,
+    /// The registers of its results.
+    pub results: Box<[Register]>,
+    /// Its rule, if that holds a bare `yield`.
+    pub coroutine: Option<Id>,
+}
+
+pub enum Op {
+    Constant {
+        to: Register,
+        word: Word,
+    },
+    Move {
+        to: Register,
+        from: Register,
+    },
+    Unary {
+        op: Unary,
+        to: Register,
+        from: Register,
+    },
+    Binary {
+        op: Arithmetic,
+        kind: Kind,
+        to: Register,
+        left: Register,
+        right: Register,
+    },
+    Compare {
+        test: Test,
+        kind: Kind,
+        to: Register,
+        left: Register,
+        right: Register,
+    },
+    /// A conversion that keeps the word as it is, and fails unless that is at most `span` above `low`.
+    Within {
+        value: Register,
+        low: Word,
+        span: Word,
+        conversion: Box<Conversion>,
+    },
+    Length {
+        to: Register,
+        table: Register,
+        packing: Packing,
+    },
+    Load {
+        to: Register,
+        table: Register,
+        index: Register,
+        packing: Packing,
+    },
+    Store {
+        table: Register,
+        index: Register,
+        value: Register,
+        packing: Packing,
+    },
+    Serve {
+        to: Register,
+        service: Box<Service>,
+        arguments: Box<[Register]>,
+    },
+    Jump(usize),
+    JumpIf {
+        condition: Register,
+        is: bool,
+        target: usize,
+    },
+    /// The start of a function or a loop, which lasts until `end`. Every cycle passes one, so this is where a run is
+    /// stopped, and where compiled code takes over once it has been reached often.
+    Landing {
+        end: usize,
+        visits: Cell<u32>,
+    },
+    Call {
+        callee: Callee,
+        arguments: Box<[Register]>,
+        results: Box<[Register]>,
+    },
+    Return,
+    /// Queues a job, with the list that takes its result, or else starts a coroutine.
+    Begin {
+        callee: Callee,
+        arguments: Box<[Register]>,
+        delivery: Option<(Register, Box<Conversion>)>,
+    },
+    /// Runs the next job and comes back, until there is none.
+    Wait,
+    Pull {
+        to: Register,
+        rule: Box<Id>,
+    },
+    Yield,
+    /// Ends the traced steps of this call that are nested this deep or deeper, and may start one.
+    Mark {
+        nesting: usize,
+        opening: Option<Box<Opening>>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Known(usize),
+    /// A method or a lambda, whose function's id is in a register.
+    Held(Register),
+}
+
+/// How a scalar's word is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Signed,
+    Unsigned,
+    Real,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unary {
+    FromSigned,
+    FromUnsigned,
+    /// A real as a `Z`, rounded towards zero.
+    Truncate,
+    // The rest take reals and give reals.
+    Negate,
+    Abs,
+    Sqrt,
+    Floor,
+}
+
+/// Each fails where its result would leave its kind, unless it says that it wraps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    WrappingAdd,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Root,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Test {
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+}
+
+impl Kind {
+    pub fn of(ty: &Type) -> Self {
+        match ty.base() {
+            Type::Real => Self::Real,
+            Type::Untyped | Type::Integer | Type::Fixed(_) => Self::Signed,
+            _ => Self::Unsigned,
+        }
+    }
+
+    /// A word that orders as the value does. The two zeros of the reals become one.
+    pub fn rank(self, word: Word) -> Word {
+        match self {
+            Self::Unsigned => word,
+            Self::Real if word > SIGN => !word,
+            Self::Real => word | SIGN,
+            Self::Signed => word ^ SIGN,
+        }
+    }
+
+    /// The value that has this rank.
+    pub fn ranked(self, rank: Word) -> Word {
+        match self {
+            Self::Unsigned => rank,
+            Self::Real if rank < SIGN => !rank,
+            Self::Real | Self::Signed => rank ^ SIGN,
+        }
+    }
+}
+
+const SIGN: Word = 1 << 63;
+
+impl Test {
+    #[inline]
+    pub fn holds(self, kind: Kind, left: Word, right: Word) -> bool {
+        let (left, right) = (kind.rank(left), kind.rank(right));
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Less => left < right,
+            Self::LessEqual => left <= right,
+        }
+    }
+}
+
+impl Op {
+    /// The position that it may go on to, other than the next.
+    pub fn target(&self) -> Option<usize> {
+        match *self {
+            Self::Jump(target) | Self::JumpIf { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
+    pub fn falls_through(&self) -> bool {
+        match self {
+            Self::Jump(_) | Self::Return => false,
+            Self::Serve { service, .. } => !service.always_fails(),
+            _ => true,
+        }
+    }
+}
