@@ -53,7 +53,10 @@ pub fn main(lang: Option<&str>, arguments: &Arguments) -> ExitCode {
 pub fn explain(lang: Option<&str>, Explain { code }: &Explain) -> ExitCode {
     let language = crate::language(lang, None).language;
     let codes = language.codes().join("\n");
-    let Some(page) = code.as_ref().map_or(Some(&*codes), |code| language.explain(code)) else {
+    // Without `--lang`, a code is looked for in every language.
+    let others = burin_languages::ALL.iter().filter(|_| lang.is_none()).map(|it| it.language);
+    let page = |code: &String| [language].into_iter().chain(others).find_map(|it| it.explain(code));
+    let Some(page) = code.as_ref().map_or(Some(&*codes), page) else {
         console::fail(&format!("burin: no finding has that code. These are the codes:\n{codes}"));
         return ExitCode::from(2);
     };

@@ -14,7 +14,7 @@ pub fn colour(role: Role, is_dark: bool) -> Color32 {
         Role::Field => (0x0b6e7a, 0x6fd0d8),
         Role::Function => (0x1d55c8, 0x7fb4ff),
         Role::MonadicOperator => (0x7d35c9, 0xc9a2ff),
-        Role::DyadicOperator => (0x876400, 0xe8cd6a),
+        Role::DyadicOperator | Role::Type => (0x876400, 0xe8cd6a),
     };
     let [_, red, green, blue] = if is_dark { dark } else { light }.to_be_bytes();
     Color32::from_rgb(red, green, blue)

@@ -31,6 +31,7 @@ pub enum Role {
     Function,
     MonadicOperator,
     DyadicOperator,
+    Type,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

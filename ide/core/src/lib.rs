@@ -31,6 +31,11 @@ pub trait Language: Sync {
     /// The edits that format a whole file, or why it must be left alone.
     fn format(&self, text: &str) -> Result<Vec<Edit>, SyntaxError>;
 
+    /// The edits that write glyphs in ASCII or the reverse, where a language has both. The result needs formatting.
+    fn respell(&self, _text: &str, _to_ascii: bool) -> Result<Vec<Edit>, SyntaxError> {
+        Ok(Vec::new())
+    }
+
     /// The tokens that have a colour, in order.
     fn highlights(&self, db: &Database, file: File) -> Vec<Highlight>;
 

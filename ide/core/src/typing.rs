@@ -37,7 +37,8 @@ pub fn role(category: Category) -> Role {
     match category {
         Category::Function | Category::System | Category::Library => Role::Function,
         Category::MonadicOperator | Category::Operator | Category::Mark => Role::MonadicOperator,
-        Category::DyadicOperator | Category::Type => Role::DyadicOperator,
+        Category::DyadicOperator => Role::DyadicOperator,
+        Category::Type => Role::Type,
         Category::Argument => Role::Argument,
         Category::Literal => Role::Number,
         Category::Comment => Role::Comment,

@@ -120,6 +120,8 @@ pub fn workspace_symbol(document: &Document, found: ide::Symbol) -> WorkspaceSym
 fn symbol_kind(role: Role) -> SymbolKind {
     match role {
         Role::Function => SymbolKind::FUNCTION,
+        Role::Type => SymbolKind::CLASS,
+        Role::Field => SymbolKind::FIELD,
         Role::MonadicOperator | Role::DyadicOperator => SymbolKind::OPERATOR,
         _ => SymbolKind::VARIABLE,
     }
@@ -134,6 +136,7 @@ pub fn completions(lines: &Lines, text: &str, found: Vec<ide::Completion>) -> Co
             Role::MonadicOperator | Role::DyadicOperator => CompletionItemKind::OPERATOR,
             Role::Value | Role::Argument => CompletionItemKind::VARIABLE,
             Role::Field => CompletionItemKind::FIELD,
+            Role::Type => CompletionItemKind::CLASS,
             Role::String | Role::Number => CompletionItemKind::CONSTANT,
             Role::Keyword | Role::Comment => CompletionItemKind::KEYWORD,
         }),

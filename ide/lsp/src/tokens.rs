@@ -30,8 +30,9 @@ pub fn encode(lines: &Lines, highlights: &[Highlight]) -> Vec<SemanticToken> {
     let (mut tokens, mut previous) = (Vec::with_capacity(highlights.len()), Position::default());
     for highlight in highlights {
         let Range { start, end } = lines.range(highlight.range);
-        let token_type =
-            TYPES.iter().position(|(role, _)| *role == highlight.role).expect("each role has a type") as u32;
+        // No language has both, so they can share a type.
+        let shown = if highlight.role == Role::Type { Role::DyadicOperator } else { highlight.role };
+        let token_type = TYPES.iter().position(|(role, _)| *role == shown).expect("each role has a type") as u32;
         let token_modifiers_bitset = u32::from(highlight.is_definition) | u32::from(highlight.is_built_in) << 1;
         for line in start.line..=end.line {
             let first = if line == start.line { start.character } else { 0 };

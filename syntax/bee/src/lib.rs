@@ -7,15 +7,19 @@
 
 pub mod ast;
 mod code;
+mod format;
 mod kind;
 mod lexer;
 pub mod literal;
 mod parser;
+mod respell;
 
 use burin_syntax_core::TextRange;
 pub use code::{Code, Mistake};
+pub use format::{Changes, format};
 pub use kind::{Bee, SPELLINGS, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
 pub use lexer::{Token, is_reserved};
+pub use respell::{Spelling, respell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
