@@ -8,7 +8,7 @@ use burin_analysis_core::Database;
 const LINES: usize = 10_000;
 
 /// One part of the program. `§` stands for its number, and `¶` for that of the part before.
-const PART: &str = r#"
+const PART: &str = r##"
 rule Tally§(start_at ∈ Z) => (self ∈ Tally§):
   new self.total := start_at;
   rule .add(n ∈ Z):
@@ -25,7 +25,7 @@ rule step§(n ∈ Z) => (r ∈ Z):
   repeat;
   let r += length("#(z) of §" ? (r));
 return;
-"#;
+"##;
 
 fn main() {
     let parts = LINES.div_ceil(PART.lines().count());

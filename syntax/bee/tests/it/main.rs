@@ -51,7 +51,7 @@ fn formatted(text: &str) -> String {
     apply(text, format(text).unwrap())
 }
 
-const TIDY: &str = r#"use $lib.(a, b);
+const TIDY: &str = r##"use $lib.(a, b);
 
 +-----+
 | box |
@@ -88,7 +88,7 @@ rule .f[T <: Shape](n ∈ @Z, g: λ(v ∈ Z) => Z, *rest ∈ [T]) => (r: 1 ∈ Z
     done;
   done;
 return;
-"#;
+"##;
 
 #[test]
 fn code_is_laid_out_however_it_was_spaced() {
