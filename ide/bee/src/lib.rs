@@ -1,10 +1,3 @@
-//! Bee's editor features.
-//!
-//! This crate is internal to Burin: its interface may change in any release.
-
-use burin_analysis_bee::{Code, Mode};
-use burin_ide_core::*;
-use burin_keyboards::Settings;
 //! Bee's editor features, one to a module. They read what the checker found, so what an editor shows is what runs.
 //!
 //! This crate is internal to Burin: its interface may change in any release.
@@ -36,25 +29,6 @@ impl Language for Bee {
     }
 
     fn explain(&self, code: &str) -> Option<&'static str> {
-        burin_analysis_bee::explain(code)
-    }
-
-    fn format(&self, _: &str) -> Result<Vec<Edit>, SyntaxError> {
-        Ok(Vec::new())
-    }
-
-    fn highlights(&self, _: &Database, _: File) -> Vec<Highlight> {
-        Vec::new()
-    }
-
-    fn hints(&self, _: &Database, _: FileRange) -> Vec<Hint> {
-        Vec::new()
-    }
-
-    fn selections(&self, _: &Database, _: FilePosition) -> Vec<TextRange> {
-        Vec::new()
-    }
-
         burin_analysis_bee::explain(&code.to_ascii_uppercase())
     }
 
@@ -83,46 +57,6 @@ impl Language for Bee {
         Vec::new()
     }
 
-    fn hover(&self, _: &Database, _: FilePosition, _: &Settings) -> Option<Hover> {
-        None
-    }
-
-    fn definitions(&self, _: &Database, _: FilePosition) -> Vec<FileRange> {
-        Vec::new()
-    }
-
-    fn references(&self, _: &Database, _: FilePosition, _: Workspace) -> Vec<Reference> {
-        Vec::new()
-    }
-
-    fn rename(&self, _: &Database, _: FilePosition, _: &str, _: Workspace) -> Result<Change, String> {
-        Err("there is nothing to rename here".into())
-    }
-
-    fn symbols(&self, _: &Database, _: File) -> Vec<Symbol> {
-        Vec::new()
-    }
-
-    fn folds(&self, _: &Database, _: File) -> Vec<Fold> {
-        Vec::new()
-    }
-
-    fn completions(&self, _: &Database, _: FilePosition) -> Vec<Completion> {
-        Vec::new()
-    }
-
-    fn completion_triggers(&self) -> &'static [char] {
-        &[]
-    }
-
-    fn signatures(&self, _: &Database, _: FilePosition) -> Option<Signatures> {
-        None
-    }
-
-    fn refactorings(&self, _: &Database, _: FileRange, _: Workspace) -> Vec<Refactoring> {
-        Vec::new()
-    }
-}
     fn glyph_names(&self, db: &Database, at: FileRange) -> Vec<GlyphName> {
         hover::glyph_names(db, at)
     }
