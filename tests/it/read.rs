@@ -33,6 +33,14 @@ fn a_tree_follows_the_words() {
 }
 
 #[test]
+fn the_longest_and_deepest_lines_are_read() {
+    for code in ["1+".repeat(249) + "1", format!("({})1", "+".repeat(490)), "{".repeat(160) + "⍵" + &"}1".repeat(160)]
+    {
+        assert_eq!(read(&code).status, 0);
+    }
+}
+
+#[test]
 fn what_cannot_be_read_is_an_error() {
     for (code, start) in [("1+(".into(), "SYNTAX ERROR"), ("-".repeat(501), "LIMIT ERROR")] {
         let ended = read(&code);

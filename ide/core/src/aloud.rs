@@ -71,8 +71,9 @@ impl<'a> Reader<'a> {
     /// The outermost statements in a range. At any depth but 0, the range is part of a statement that doesn't count.
     fn statements(&self, range: Range<usize>, depth: usize) -> Vec<Node> {
         let (mut found, mut next) = (Vec::new(), range.start);
-        // Each look costs a whole tree, so inside a statement only glyphs are looked at.
-        let is_glyph = |at: usize| self.names.iter().any(|it| usize::from(it.range.start()) == at);
+        // Each look costs a whole tree, so inside a statement only the glyphs after a brace are looked at.
+        let brace = self.text[range.clone()].find('{').map_or(range.end, |at| range.start + at);
+        let is_glyph = |at: usize| at > brace && self.names.iter().any(|it| usize::from(it.range.start()) == at);
         let is_worth_a_look =
             |&at: &usize| if depth == 0 { self.text.is_char_boundary(at) } else { depth <= MAX_DEPTH && is_glyph(at) };
         for at in range.clone().filter(is_worth_a_look) {

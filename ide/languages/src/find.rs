@@ -57,7 +57,8 @@ pub struct Match {
 }
 
 impl Hosted {
-    /// The shortest functions that turn one or two arguments into a result, all given as code. It takes up to two seconds.
+    /// The shortest functions that turn one or two arguments into a result, all given as code.
+    /// It takes up to two seconds.
     pub fn find(&self, arguments: &[&str], result: &str) -> Result<Vec<Found>> {
         self.find_within(arguments, result, SEARCH_TIME)
     }

@@ -1,7 +1,7 @@
 //! Search by example: the shortest functions that turn some arguments into a result.
 //!
-//! A *term* is a train with its value on the arguments. Terms are built from the [`parts`] in order of cost, and only the
-//! first with each value is kept, so the search is over values and not over spellings. A cost is a length in which rare
+//! A *term* is a train with its value on the arguments. Terms are built from the [`parts`] in order of cost, and only
+//! the first with each value is kept, so the search is over values, not spellings. A cost is a length in which rare
 //! glyphs count for more, which reaches likely answers sooner. Every answer is run from its text before it is given.
 
 mod parts;

@@ -1,4 +1,4 @@
-//! Values and functions as a trace shows them. What this costs doesn't grow with the size of a value.
+//! Values and functions as a trace shows them, in texts of a bounded length.
 
 use burin_array::{Kind, Value};
 use burin_eval_core::trace::{MAX_ITEMS, Shown};

@@ -213,7 +213,7 @@ impl Mention {
 }
 
 /// An operator gives a primitive operand to a kernel, which makes no calls. This is the same function with an operand
-/// that no kernel recognises. It has no effects, so it can be run as well, to show the calls that the kernel stands for.
+/// that no kernel recognises. It has no effects, so it can be run too, to show the calls that a kernel stands for.
 fn disguised(f: &Value) -> Option<Value> {
     let hide = |operand: &Value| {
         let function = match as_primitive(operand) {

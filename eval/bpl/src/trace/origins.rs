@@ -1,8 +1,8 @@
 //! Which items of a call's arguments each item of its result came from.
 //!
-//! A primitive that only moves items is asked, by running it on tracked values. One that computes has a rule, and so has
-//! each operator. A train or a dfn joins up the origins of the calls that it made. Where nothing finer is known, an item
-//! came from all of the arguments.
+//! A primitive that only moves items is asked, by running it on tracked values. One that computes has a rule, and so
+//! has each operator. A train or a dfn joins up the origins of the calls that it made. Where nothing finer is known, an
+//! item came from all of the arguments.
 
 use burin_array::{Array, Context, FILL, Layout, Pairing, Value};
 use burin_eval_core::trace::{MAX_ITEMS, Origin};
@@ -172,7 +172,7 @@ impl Arguments {
         Some((0..self.y.size()).map(place).map(|(lane, index)| start(lane, index + 1)).collect())
     }
 
-    /// Each cell of the result from the cells that it was made of and, where its call says so, from which of their items.
+    /// Each cell of the result from the cells that it was made of and, if its call says so, from which items.
     fn cells(&self, ranks: &Value, parts: &[Flow], size: usize) -> Option<Flow> {
         let [monadic, left, right] = read_ranks(ranks).ok()?;
         let framed = |value: &Value, rank| {
