@@ -31,7 +31,8 @@ fn main() {
     let parts = LINES.div_ceil(PART.lines().count());
     let part = |at: usize| PART.replace('§', &at.to_string()).replace('¶', &(at - 1).to_string());
     let body: String = (1..=parts).map(part).collect();
-    let text = format!("rule step0(n ∈ Z) => (r ∈ Z):\nreturn;\n{body}\nrule main:\n  print step{parts}(1);\nreturn;\n");
+    let text =
+        format!("rule step0(n ∈ Z) => (r ∈ Z):\nreturn;\n{body}\nrule main:\n  print step{parts}(1);\nreturn;\n");
     let mut db = Database::new("/", |_| None);
     let mut check = |text: &str| {
         let start = Instant::now();
@@ -54,6 +55,12 @@ fn main() {
         }
         times.sort();
         let at = |percent: usize| times[(times.len() - 1) * percent / 100];
-        println!("typing {what}, {} keys: median {:.1?}, p95 {:.1?}, most {:.1?}", times.len(), at(50), at(95), at(100));
+        println!(
+            "typing {what}, {} keys: median {:.1?}, p95 {:.1?}, most {:.1?}",
+            times.len(),
+            at(50),
+            at(95),
+            at(100)
+        );
     }
 }

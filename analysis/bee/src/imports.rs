@@ -31,8 +31,8 @@ pub(crate) struct Used {
 }
 
 impl<'db> Unit<'db> {
-    /// A module that is opened alone doesn't say whose it is. Its `$pro` is then taken to be the nearest folder above it
-    /// in which what it uses is found.
+    /// A module that is opened alone doesn't say whose it is. Its `$pro` is then taken to be the nearest folder
+    /// above it in which what it uses is found.
     pub fn main(db: &'db dyn Db, file: File, mode: Mode) -> Self {
         let mut units = file.path(db).ancestors().skip(1).map(|home| Self::new(db, file, home.to_owned(), mode));
         let own = units.next().unwrap_or_else(|| Self::new(db, file, PathBuf::new(), mode));

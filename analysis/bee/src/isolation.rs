@@ -91,8 +91,8 @@ impl<'a> Rules<'a> {
     fn judge(&self, Demand { range, routine, need }: &Demand) -> Option<Diagnostic> {
         let (name, targets) = (routine.name(), self.targets(routine));
         let yields = self.all[*targets.first()?].yields;
-        let (code, message) = match *need {
-            Need::Isolation(code, caller) => {
+        let (code, message) = match need {
+            &Need::Isolation(code, caller) => {
                 let (target, culprit) = targets.iter().find_map(|&it| Some((it, self.culprits[it]?)))?;
                 let through = match &self.all[culprit].routine {
                     Some(other) if culprit != target => format!("leads to `{}`, which ", other.name()),
@@ -103,7 +103,14 @@ impl<'a> Rules<'a> {
             Need::Resumption if !yields => {
                 (Code::DroppedResult, format!("`begin` drops the result of `{name}`: keep it with `begin list <+ …`"))
             }
-            Need::Coroutine if !yields => (Code::Unsuited, format!("`{name}` has no `yield;`, so it is no coroutine")),
+            Need::Coroutine(_) if !yields => {
+                (Code::Unsuited, format!("`{name}` has no `yield;`, so it is no coroutine"))
+            }
+            Need::Coroutine(Some(wanted)) => {
+                let mut begun = self.all.iter().flat_map(|it| &it.begun);
+                let (_, given) = begun.find(|(id, ty)| *routine == Routine::Rule(id.clone()) && !ty.is_same(wanted))?;
+                (Code::Misfit, format!("the target is `{wanted}`, but `{name}` is begun with results of `{given}`"))
+            }
             Need::Job if yields => {
                 (Code::Unsuited, format!("`{name}` is a coroutine: take its results with `yield v << {name}`"))
             }

@@ -1,8 +1,8 @@
 //! What Bee code means: its names and types, its mistakes, and the typed [`tree`] that runs.
 //!
-//! [`module`] walks a file's items in order, and has each one checked by a query that is keyed by the item's text and by
-//! what the names in it stand for. No key holds an offset, so editing a rule's body checks only that rule again. What
-//! depends on the whole program, such as isolation, is decided afterwards from each item's summary.
+//! [`module`] walks a file's items in order, and has each one checked by a query that is keyed by the item's text and
+//! by what the names in it stand for. No key holds an offset, so editing a rule's body checks only that rule again.
+//! What depends on the whole program, such as isolation, is decided afterwards from each item's summary.
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 

@@ -75,6 +75,8 @@ pub(crate) struct Effects {
     /// A method is under its receiver's type.
     pub calls: Vec<Routine>,
     pub yields: bool,
+    /// Each rule that it begins, with the type of the result.
+    pub begun: Vec<(Id, Type)>,
 }
 
 /// What a call needs of a rule whose body may be anywhere in the program.
@@ -85,14 +87,14 @@ pub(crate) struct Demand {
     pub need: Need,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Need {
     /// With the code of the mistake, and the caller in words.
     Isolation(Code, &'static str),
     /// `begin` leaves its results, which only a coroutine allows.
     Resumption,
-    /// `yield v << rule`
-    Coroutine,
+    /// `yield v << rule`, with the type that a generic rule must be begun with to suit `v`.
+    Coroutine(Option<Type>),
     /// `begin xs <+ rule()`
     Job,
 }

@@ -9,7 +9,7 @@ use crate::tree::{Id, Literal, Name, Variable};
 pub enum Type {
     /// Of code with a mistake that has been reported. It fits everything, and never runs.
     Unknown,
-    /// Of integer arithmetic on literals alone, which is done in 128 bits. Where nothing asks for another type, it is `Z`.
+    /// Of integer arithmetic on literals alone, which is done in 128 bits. It is `Z` unless another is asked for.
     Untyped,
     /// `B`
     Boolean,

@@ -1,4 +1,4 @@
-//! Splits text into tokens. The longest token wins, and a faulty one is given the kind that its writer most likely meant.
+//! Splits text into tokens. The longest token wins, and a faulty one gets the kind that was most likely meant.
 
 use std::sync::LazyLock;
 

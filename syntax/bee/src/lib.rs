@@ -25,8 +25,8 @@ pub use respell::{Spelling, respell};
 pub enum Mode {
     /// A module, as the language defines it.
     Program,
-    /// What is typed at a prompt or in a cell. Statements and bare expressions may stand outside rules, the last `;` may
-    /// be left out, and a name may be declared again.
+    /// What is typed at a prompt or in a cell. Statements and bare expressions may stand outside rules, the last `;`
+    /// may be left out, and a name may be declared again.
     Script,
 }
 

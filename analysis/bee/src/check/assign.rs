@@ -4,6 +4,7 @@ use burin_syntax_bee::ast;
 use burin_syntax_bee::{Code, SyntaxKind};
 use burin_syntax_core::TextRange;
 
+use super::convert::is_literal;
 use super::effects::{holders, root};
 use super::{Checker, count, missing};
 use crate::entity::Entity;
@@ -23,10 +24,12 @@ impl Sources {
     /// Lets a target adapt its value.
     pub fn with<T>(&mut self, target: usize, adapt: impl FnOnce(&mut Expr) -> T) -> T {
         match self {
-            Self::Values(values) => {
-                let last = values.len() - 1;
-                adapt(&mut values[target.min(last)])
+            Self::Values(values) if target < values.len() => adapt(&mut values[target]),
+            // The targets share one collection, whose type the first has decided.
+            Self::Values(values) if is_literal(&values[0]) => {
+                adapt(&mut Expr { ty: values[0].ty.clone(), ..missing(values[0].range) })
             }
+            Self::Values(values) => adapt(&mut values[0].clone()),
             Self::Results(call, types) => adapt(&mut Expr { ty: types[target].clone(), ..missing(call.range) }),
         }
     }
@@ -48,17 +51,15 @@ impl Checker<'_> {
         let mut nodes: Vec<_> = node.items().collect();
         match &nodes[..] {
             [ast::Expr::List(list)] if targets > 1 && list.items().count() > 1 => nodes = list.items().collect(),
-            [ast::Expr::Call(call)] => {
+            [ast::Expr::Call(call)] if targets > 1 => {
                 let (expr, results) = self.call(call);
                 return match expr.kind {
-                    ExprKind::Call(call) if results.len() == targets && targets > 1 => Sources::Results(*call, results),
-                    _ if results.len() > 1 && targets > 1 => {
-                        self.miscount(node.range(), targets, results.len(), "result")
-                    }
-                    _ if results.len() > 1 => Sources::Values(vec![self.list_of_results(expr, &results)]),
+                    ExprKind::Call(call) if results.len() == targets => Sources::Results(*call, results),
+                    _ if results.len() > 1 => self.miscount(node.range(), targets, results.len(), "result"),
                     _ => Sources::Values(vec![self.one_result(expr, &results)]),
                 };
             }
+            [only] => return Sources::Values(vec![self.right_side(Some(only.clone()))]),
             _ => {}
         }
         let values: Vec<_> = nodes.into_iter().map(|it| self.raw(Some(it))).collect();
@@ -66,6 +67,13 @@ impl Checker<'_> {
             return Sources::Values(values);
         }
         self.miscount(node.range(), targets, values.len(), "value")
+    }
+
+    /// All that one target is given, which may be a list of a call's results.
+    pub(super) fn right_side(&mut self, node: Option<ast::Expr>) -> Expr {
+        let Some(ast::Expr::Call(call)) = &node else { return self.raw(node) };
+        let (expr, results) = self.call(call);
+        if results.len() > 1 { self.list_of_results(expr, &results) } else { self.one_result(expr, &results) }
     }
 
     fn miscount(&mut self, range: TextRange, targets: usize, found: usize, noun: &str) -> Sources {

@@ -9,7 +9,7 @@ use super::scope::Role;
 use super::statement::keyword;
 use super::{Checker, missing};
 use crate::entity::Entity;
-use crate::tree::{Block, Expr, Loop, Match, Name, Passes, Slot, StatementKind, Trial, Variable};
+use crate::tree::{Block, Expr, ExprKind, Loop, Match, Name, Passes, Slot, StatementKind, Trial, Variable};
 use crate::types::Type;
 
 pub(super) enum Enclosing {
@@ -280,7 +280,8 @@ impl Checker<'_> {
         let slot = match self.local(name.text()).map(|it| it.entity.clone()) {
             Some(Entity::Variable(Variable::Local(slot), ty)) if self.frame.notes[slot].role == Role::New => {
                 self.resolve(name.text(), range);
-                let is_untyped = matches!(&values.kind, crate::tree::ExprKind::Range(from, to, ..) if from.ty == Type::Untyped && to.ty == Type::Untyped);
+                let is_untyped = matches!(&values.kind,
+                    ExprKind::Range(from, to, ..) if from.ty == Type::Untyped && to.ty == Type::Untyped);
                 self.coerce(Expr { ty: if is_untyped { Type::Untyped } else { item.clone() }, ..missing(range) }, &ty);
                 self.note_assignment(&Variable::Local(slot), range);
                 slot

@@ -1,8 +1,8 @@
 //! Which values fit which types.
 //!
-//! A collection's literal takes its type from its context, which may come after it. So it first gets a provisional type,
-//! in which integers are untyped and the item of an empty collection is a hole. Whatever uses the literal then either
-//! *coerces* it to a type, or *settles* it for want of one.
+//! A collection's literal takes its type from its context, which may come after it. So it first gets a provisional
+//! type, in which integers are untyped and the item of an empty collection is a hole. Whatever uses the literal then
+//! either *coerces* it to a type, or *settles* it for want of one.
 
 use burin_syntax_bee::Code;
 use burin_syntax_core::{MAX_DEPTH, TextRange};

@@ -26,7 +26,7 @@ impl Checker<'_> {
     pub(super) fn constant(&mut self, node: &ast::Constant, block: &mut Block) -> Option<()> {
         let name = node.name()?;
         let annotation = self.annotation(&name, node.ty(), node.range(), block);
-        let mut value = self.raw(node.value());
+        let mut value = self.right_side(node.value());
         let place = if name.kind() == SyntaxKind::SystemName {
             let place = self.system_constant(&name)?;
             if let Annotation::Type(ty) = &annotation {
@@ -95,7 +95,7 @@ impl Checker<'_> {
     ) -> Option<()> {
         let (name, range) = (binding.name()?, binding.range());
         let mut value = match (binding.value(), annotation) {
-            (Some(value), _) => self.raw(Some(value)),
+            (Some(value), _) => self.right_side(Some(value)),
             (None, Annotation::Type(ty)) => Expr { kind: ExprKind::Zero, ty: ty.clone(), range },
             (None, Annotation::AnyLambda(at)) => Expr { ty: self.not_lambda(*at), ..missing(range) },
             (None, Annotation::None) => {

@@ -135,7 +135,7 @@ impl Checker<'_> {
 
     pub(super) fn note_call(&mut self, routine: Routine, range: TextRange) {
         let claim = self.frame.claims.last().map(|_| Need::Isolation(Code::NotIndependent, "the body of `for ∀`"));
-        match self.frame.need.or(claim) {
+        match self.frame.need.clone().or(claim) {
             Some(need) => self.summary.demands.push(Demand { range, routine, need }),
             None if self.frame.effects.calls.last() == Some(&routine) => {}
             None => self.frame.effects.calls.push(routine),

@@ -60,13 +60,19 @@ pub(crate) fn item(parse: &Parse, surroundings: &Surroundings) -> Summary {
     };
     checker.summary.item = root.items().next().and_then(|it| checker.item(&it));
     let mut summary = checker.summary;
-    let spoiled: Vec<_> = parse.mistakes.iter().map(|it| spoiled(root.syntax(), it)).collect();
+    let spoiled: Vec<_> = match parse.mistakes.len() {
+        ..=MOST_MISTAKES => parse.mistakes.iter().map(|it| spoiled(root.syntax(), it)).collect(),
+        _ => vec![root.range()],
+    };
     let is_sound = |range: TextRange| spoiled.iter().all(|it| !it.contains_inclusive(range.start()));
     summary.diagnostics.retain(|it| is_sound(it.range));
     summary.demands.retain(|it| is_sound(it.range));
     summary.mentions.sort_by_key(|it| it.range.start());
     summary
 }
+
+/// An item with more mistakes of syntax than this gets no other message. Finding each in the tree is a linear search.
+const MOST_MISTAKES: usize = 20;
 
 /// The code that a mistake of syntax makes it useless to report on: its statement, its block's header, or the item.
 fn spoiled(root: &SyntaxNode, mistake: &Mistake) -> TextRange {
@@ -186,9 +192,9 @@ impl Checker<'_> {
     }
 
     fn has_mistake(&self, range: TextRange) -> bool {
-        self.mistakes
-            .iter()
-            .any(|it| !it.is_structural && it.code != Code::Reserved && range.contains(it.range.start()))
+        let later = &self.mistakes[self.mistakes.partition_point(|it| it.range.start() < range.start())..];
+        let mut within = later.iter().take_while(|it| range.contains(it.range.start()));
+        within.any(|it| !it.is_structural && it.code != Code::Reserved)
     }
 }
 

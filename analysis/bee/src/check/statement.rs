@@ -181,6 +181,9 @@ impl Checker<'_> {
                 "`begin` takes no `@`: the variable may be gone when the rule runs",
             );
         }
+        if let Callee::Rule(id, _) = &call.callee {
+            self.frame.effects.begun.push((id.clone(), expr.ty.clone()));
+        }
         let need = match (&list, &results[..]) {
             (None, []) => None,
             (None, _) => Some(Need::Resumption),
@@ -230,13 +233,14 @@ impl Checker<'_> {
             self.error(Code::NotValue, range, format!("`{}` must have exactly one result to be resumed", id.name));
             return None;
         };
-        // Only `begin` knows a generic coroutine's type arguments, so here the target is taken at its word.
+        // Only `begin` knows a generic coroutine's type arguments, so its target is checked against each `begin` later.
         let is_generic = result.ty.has(&|it| matches!(it, Type::Variable(..)));
         let ty = place.as_ref().filter(|_| is_generic).map_or(&result.ty, |it| &it.ty).clone();
         if let Some(place) = &place {
             self.coerce(Expr { ty: ty.clone(), ..missing(range) }, &place.ty);
         }
-        self.summary.demands.push(Demand { range, routine: Routine::Rule(id.clone()), need: Need::Coroutine });
+        let need = Need::Coroutine(place.as_ref().filter(|_| is_generic).map(|it| it.ty.clone()));
+        self.summary.demands.push(Demand { range, routine: Routine::Rule(id.clone()), need });
         Some(StatementKind::Pull(Target { place, store: Store::Share }, id, ty))
     }
 

@@ -3,8 +3,8 @@
 //! Every name is resolved and every expression has its type. Ranges count from the start of their [`Item`], and items
 //! name each other by [`Id`], so an item stays equal when others move or change.
 //!
-//! Whatever receives a value (a variable, an element, a field, a parameter, a result or an operator) has a type, and the
-//! value is converted to it, with a domain's check. So only a cast needs [`ExprKind::Convert`].
+//! Whatever receives a value (a variable, an element, a field, a parameter, a result or an operator) has a type, and
+//! the value is converted to it, with a domain's check. So only a cast needs [`ExprKind::Convert`].
 
 mod expr;
 mod statement;

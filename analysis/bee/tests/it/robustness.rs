@@ -65,3 +65,9 @@ fn a_type_that_keeps_doubling_is_refused() {
         "a type can't have more than 4800 parts"
     );
 }
+
+#[test]
+fn a_rule_with_a_mistake_on_every_line_has_each_reported() {
+    let text = format!("rule main:\n{}return;", "  new x := 1\n".repeat(3000));
+    assert_eq!(check(&text, Mode::Program), ["expected `;` after this"; 3000]);
+}

@@ -8,7 +8,9 @@ fn grouped(node: &SyntaxNode) -> String {
     let parts = node.children_with_tokens().map(|it| it.as_node().map_or_else(|| it.to_string(), grouped));
     let text: String = parts.collect();
     match Expr::cast(node.clone()) {
-        Some(Expr::Binary(_) | Expr::Prefix(_) | Expr::Chain(_) | Expr::Cast(_) | Expr::Power(_)) => format!("⟨{text}⟩"),
+        Some(Expr::Binary(_) | Expr::Prefix(_) | Expr::Chain(_) | Expr::Cast(_) | Expr::Power(_)) => {
+            format!("⟨{text}⟩")
+        }
         _ => text,
     }
 }
@@ -93,14 +95,18 @@ return;
 #[test]
 fn code_is_laid_out_however_it_was_spaced() {
     assert_eq!(formatted(TIDY), TIDY);
-    let flat: String = TIDY.lines().map(|it| format!("{}  \n", it.trim().replace(", ", " ,").replace(" := ", ":="))).collect();
+    let flat: String =
+        TIDY.lines().map(|it| format!("{}  \n", it.trim().replace(", ", " ,").replace(" := ", ":="))).collect();
     assert_eq!(formatted(&flat).replace("|  \n", "|\n").replace("-+  \n", "-+\n"), TIDY);
     assert_eq!(formatted("rule main:print 1;\n\n\n\nreturn;"), "rule main:\n  print 1;\n\nreturn;\n");
 }
 
 #[test]
 fn line_breaks_in_a_statement_and_the_files_conventions_are_kept() {
-    assert_eq!(formatted("new a := [1,\n2];\nnew b := 1\n+ f(\n2\n);"), "new a := [1,\n          2];\nnew b := 1\n  + f(\n    2\n  );\n");
+    assert_eq!(
+        formatted("new a := [1,\n2];\nnew b := 1\n+ f(\n2\n);"),
+        "new a := [1,\n          2];\nnew b := 1\n  + f(\n    2\n  );\n"
+    );
     let saved = format!("\u{feff}{}", TIDY.replace('\n', "\r\n"));
     assert_eq!(formatted(&saved), saved);
     assert!(format("print (1;").is_err());
