@@ -223,8 +223,9 @@ impl Marker {
         shown.collect()
     }
 
-    pub(crate) fn process(&self) -> Result<Process<'_>> {
-        let Lesson { language, files, path, .. } = &*self.lesson;
+    /// Where the lesson is taken to be when it runs, so that its data files are beside it.
+    pub fn path(&self) -> Result<Option<PathBuf>> {
+        let Lesson { files, path, .. } = &*self.lesson;
         let mut path = path.clone();
         if !files.is_empty() {
             let folder = self.folder.get_or_init(|| {
@@ -234,6 +235,11 @@ impl Marker {
             let folder = folder.as_ref().map_err(|fault| format!("the lesson's data can't be written: {fault}"))?;
             path = Some(folder.path().join("lesson"));
         }
+        Ok(path)
+    }
+
+    pub(crate) fn process(&self) -> Result<Process<'_>> {
+        let (language, path) = (self.lesson.language, self.path()?);
         let data = self.lesson.data_cells().map(String::from).collect();
         Ok(Process::new(&self.program, Start { language: language.records.name.into(), path, data }))
     }

@@ -2,12 +2,12 @@
 
 use burin_cells::{CellId, Kind};
 use eframe::egui::{Response, Tooltip, Ui};
-use egui_commonmark::CommonMarkViewer;
 
 use super::Editors;
 use super::analysis::{Place, Question};
 use super::layout::Laid;
 use super::view::with_code;
+use crate::list::prose;
 use crate::theme;
 
 const WIDTH: f32 = 420.0;
@@ -59,7 +59,7 @@ impl Editors {
                 ui.label(with_code(ui, &problem.message, theme::colours(ui).warning));
             }
             if let Some(markdown) = &hover.markdown {
-                CommonMarkViewer::new().show(ui, &mut self.markdown, markdown);
+                prose::show_at_size(ui, &mut self.markdown, markdown, 14.0);
             }
         });
     }

@@ -32,8 +32,14 @@ impl Editors {
         editor.width = width;
         // A dialog that has just closed keeps the focus from everything under it for one more frame.
         let is_free = ui.memory(|memory| memory.allows_interaction(ui.layer_id()));
-        if self.current == Some(cell) && is_free && std::mem::take(&mut self.takes_focus) {
-            ui.memory_mut(|memory| memory.request_focus(id));
+        if self.current == Some(cell) && self.takes_focus {
+            // The click that asked for it, on a glyph's button for one, would take it away again in the same frame.
+            self.takes_focus = !is_free || ui.input(|it| it.pointer.any_click() || it.pointer.any_pressed());
+            if !self.takes_focus {
+                ui.memory_mut(|memory| memory.request_focus(id));
+            } else if is_free {
+                ui.ctx().request_repaint();
+            }
         }
         if ui.memory(|memory| memory.has_focus(id)) && !self.takes_focus {
             self.set_current(cell);

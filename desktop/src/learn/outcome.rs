@@ -98,10 +98,15 @@ fn explain(ui: &mut Ui, Mistake { summary, input, check, results, lints }: &Mist
         ui.horizontal_wrapped(|ui| (ui.weak("Tried as"), ui.monospace(check)));
     }
     if let Some((expected, actual)) = results {
-        ui.columns(2, |columns| {
-            for (ui, (title, value)) in columns.iter_mut().zip([("Expected", expected), ("Yours", actual)]) {
-                ui.label(RichText::new(title).small().weak());
-                ui.push_id(title, |ui| text(ui, value, colours.text));
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 36.0;
+            // What is left goes to the answer's result, which may be a long report.
+            for (title, value, share) in [("Expected", expected, 0.5), ("Yours", actual, 1.0)] {
+                ui.vertical(|ui| {
+                    ui.set_max_width(ui.available_width() * share);
+                    ui.label(RichText::new(title).small().weak());
+                    ui.push_id(title, |ui| text(ui, value, colours.text));
+                });
             }
         });
     }

@@ -40,8 +40,7 @@ pub struct Page {
     stepping: Option<(Stepper, Notebook, Worker)>,
     /// Whether it has yet to scroll to its top.
     is_new: bool,
-    /// Whether the learner has asked to go on from the last exercise.
-    goes_on: bool,
+    onward: Onward,
     ctx: Context,
 }
 
@@ -56,6 +55,15 @@ struct Slot {
     is_fresh: bool,
     /// The answer as it was last saved.
     kept: Arc<str>,
+}
+
+/// Going on from the last exercise stops first at the lesson's summary.
+#[derive(Clone, Copy, PartialEq)]
+enum Onward {
+    No,
+    ToSummary,
+    AtSummary,
+    ToNextLesson,
 }
 
 enum Done {
@@ -106,7 +114,7 @@ impl Page {
             markdown,
             stepping: None,
             is_new,
-            goes_on: false,
+            onward: Onward::No,
             ctx,
         };
         page.spawn(|marker| Done::Examples(marker.examples()));
@@ -143,7 +151,8 @@ impl Page {
         match (at + 1..parts.len()).find(|&it| matches!(parts[it], Part::Exercise(_))) {
             _ if !self.slots[at].shown.is_right(&self.text(at)) => self.run_part(at),
             Some(next) => (self.current, self.slots[next].is_fresh) = (Some(next), true),
-            None => self.goes_on = true,
+            None if self.onward == Onward::No => self.onward = Onward::ToSummary,
+            None => self.onward = Onward::ToNextLesson,
         }
         self.resume();
     }
@@ -156,7 +165,8 @@ impl Page {
             let is_needed = other == at || other < at && part.code().is_some() && !slot.shown.has_failed();
             slot.cell.into_iter().filter(|_| !is_needed).for_each(|it| document.remove(it));
         }
-        let mut notebook = Notebook::new(document, None);
+        // If the data can't be written, the examples already say so.
+        let mut notebook = Notebook::new(document, self.marker.path().unwrap_or_default().as_deref());
         let worker = Worker::new(program, lesson.language.records.name, move || ctx.request_repaint());
         self.stepping = Some((Stepper::start(&mut notebook, cell), notebook, worker));
         self.editors.blur();
@@ -236,7 +246,7 @@ impl Page {
             shown.inner
         });
         self.current = self.editors.focused().and_then(|cell| self.part_of(cell)).or(self.current);
-        std::mem::take(&mut self.goes_on) && next.is_some() || shown.inner
+        shown.inner
     }
 
     fn show_part(&mut self, ui: &mut Ui, at: usize, part: &Part, progress: &mut Progress) {
@@ -321,7 +331,7 @@ impl Page {
         ui.add_space(10.0);
     }
 
-    fn ending(&self, ui: &mut Ui, progress: &Progress, next: Option<&str>) -> bool {
+    fn ending(&mut self, ui: &mut Ui, progress: &Progress, next: Option<&str>) -> bool {
         let (solved, all) = (progress.solved(&self.marker.lesson), self.marker.lesson.exercises.len());
         ui.separator();
         if solved == all {
@@ -329,8 +339,14 @@ impl Page {
         } else {
             ui.label(format!("You have solved {solved} of the {all} exercises in this lesson."));
         }
-        let goes_on = next.is_some_and(|title| ui.button(format!("Next lesson: {title} ›")).clicked());
-        ui.add_space(120.0);
+        let is_asked = self.onward == Onward::ToNextLesson;
+        let goes_on = next.is_some_and(|title| ui.button(format!("Next lesson: {title} ›")).clicked() || is_asked);
+        ui.add_space(16.0);
+        if self.onward == Onward::ToSummary {
+            self.onward = Onward::AtSummary;
+            ui.scroll_to_cursor(Some(Align::BOTTOM));
+        }
+        ui.add_space(100.0);
         goes_on
     }
 

@@ -34,7 +34,7 @@ fn glyphs_are_typed_by_name_by_keys_by_meaning_and_from_the_bar() {
     window.send(alt(Key::I, "i")).send(alt(Key::O, "o")).write("8").send(stroke(Modifiers::ALT, Key::W));
     window.write(" `sort").wait_for("Tab takes it").keys(&[Key::ArrowDown, Key::ArrowUp, Key::Enter]);
     window.click("left-arrow").write("`rho").keys(&[Key::Enter]);
-    assert_eq!(window.texts(), ["⍳5 ⍴⍳⍟⍵ <←⍴\n"]);
+    assert_eq!(window.texts(), ["⍳5 ⍴⍳⍟⍵ >←⍴\n"]);
 }
 
 #[test]
