@@ -56,7 +56,7 @@ struct Arguments {
 
 const AFTER_HELP: &str = "\
 In the REPL, type a glyph as a backtick and its name: `iota5 becomes ⍳5. Tab completes, and ]help explains.
-The exit status is 0, or 1 after an error in the program, or 2 for bad usage.";
+The exit status is 0, or 1 after an error in the program, or 2 for bad usage. A language may define others.";
 
 /// Each subcommand has a module of its own, with its arguments and its `main`.
 #[derive(Subcommand)]

@@ -51,7 +51,8 @@ fn module(language: &Language) -> String {
             pub static LANGUAGE: Language = Language {{
                 name: {name:?}, title: {title:?}, extension: {extension:?}, comment: {comment:?},
                 string_quote: {string_quote:?}, character_quote: {character_quote:?}, name_escape: {name_escape:?},
-                other_comment: {other_comment:?}, string_escape: {string_escape:?}, skeleton: {skeleton:?}, meanings: MEANINGS,
+                other_comment: {other_comment:?}, string_escape: {string_escape:?},
+                skeleton: {skeleton:?}, meanings: MEANINGS,
             }};
             static MEANINGS: &[Meaning; {count}] = {meanings};
             {primitives} {operators} {system}

@@ -8,7 +8,10 @@ use std::collections::BTreeMap;
 use burin_glyphs::{Character, File, Manifest};
 use xkeysym::Keysym;
 
-use crate::layout::{ALT_GR, COUNTRIES, Chord, Country, Layout, SHIFT, US, chart, glyphs, share_out};
+use crate::layout::{ALT_GR, COUNTRIES, Chord, Country, Layout, SHIFT, US, chart, glyphs, share_out, turns};
+
+/// Most US keyboards lack this key, so there it is used last. Those that have it type `<` with it.
+const LEFT_OF_Z: usize = 37;
 
 pub fn generate(manifest: &Manifest) -> Result<Vec<File>, String> {
     let mut symbols = String::from("// Made by `burin generate xkb`.\n");
@@ -16,13 +19,20 @@ pub fn generate(manifest: &Manifest) -> Result<Vec<File>, String> {
     // A glyph with one key has the better claim to it.
     let mut glyphs: Vec<_> = glyphs(manifest).collect();
     glyphs.sort_by_key(|it| it.keys.len());
+    let turns = turns(manifest);
     for country in &COUNTRIES {
         let layout = Layout::parse(country.pc);
-        let wishes: Vec<_> = glyphs.iter().map(|it| wishes(&layout, it)).collect();
-        let chords = share_out(&wishes, layout.chords(&[SHIFT, 0, ALT_GR, ALT_GR | SHIFT]))?;
+        let wishes: Vec<_> = glyphs.iter().map(|it| (turns[&it.glyph], wishes(&layout, it))).collect();
+        let is_extra = |chord: &Chord| country.code == US.code && chord.key == LEFT_OF_Z;
+        let mut free = layout.chords(&[SHIFT, 0, ALT_GR, ALT_GR | SHIFT]);
+        free.sort_by_key(is_extra);
+        let chords = share_out(&wishes, free)?;
         let placed: Vec<_> = glyphs.iter().copied().zip(chords).collect();
         symbols += &variant(country, &layout, &placed);
-        let rows = placed.iter().map(|&(it, chord)| (it, format!("Caps+{}", layout.describe(chord, "AltGr"))));
+        let rows = placed.iter().map(|(it, chord)| {
+            let keys = format!("Caps+{}", layout.describe(*chord, "AltGr"));
+            (*it, if is_extra(chord) { keys.replace('\\', "<") } else { keys })
+        });
         files.push(chart(country, rows));
     }
     files.extend([File::new("symbols/burin", symbols), File::new("rules/evdev.xml", registry())]);
@@ -81,7 +91,7 @@ fn key_name(key: usize) -> String {
         13..=24 => format!("AD{:02}", key - 12),
         25..=35 => format!("AC{:02}", key - 24),
         36 => "BKSL".into(),
-        37 => "LSGT".into(),
+        LEFT_OF_Z => "LSGT".into(),
         _ => format!("AB{:02}", key - 37),
     }
 }

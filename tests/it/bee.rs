@@ -32,11 +32,19 @@ fn session(capture: &Capture, interrupt: &Interrupt) -> Box<dyn Session> {
 
 #[test]
 fn a_failure_is_reported_with_its_calls_and_its_code_is_the_status() {
-    let text = "\u{feff}rule pick(n ∈ Z) => (r ∈ Z):\r\n  let r := [1][n];\r\nreturn;\r\nrule main:\r\n  write \"kept\";\r\n  \
-        trial: try: print pick(4); final write \"!\"; done;\r\nreturn;\r\n";
+    let text = "\u{feff}rule pick(n ∈ Z) => (r ∈ Z):\r\n  let r := [1][n];\r\nreturn;\r\nrule main:\r\n  \
+        write \"kept\";\r\n  trial: try: print pick(4); final write \"!\"; done;\r\nreturn;\r\n";
     let Ended { status, stdout, stderr } = program(text, "");
     assert_eq!((status, &*stdout), (103, "kept!"));
-    expect![[r#""#]].assert_eq(&stderr);
+    expect![[r#"
+        runtime error[$out_of_range]: index 4 is outside 0..0
+         --> main.bee:2:12, in pick
+          let r := [1][n];
+                   ^^^^^^
+         called from main.bee:6:21, in main
+          trial: try: print pick(4); final write "!"; done;
+                            ^^^^^^^
+    "#]].assert_eq(&stderr);
 }
 
 #[test]
@@ -149,7 +157,37 @@ rule main:
 return;";
     let Ended { status, stdout, .. } = run(&["trace", "main.bee"], &[("main.bee", text)], "");
     assert_eq!(status, 100);
-    expect![[r#""#]].assert_eq(&stdout);
+    expect![[r#"
+        new calls := 0;
+          calls ← 0
+
+        new xs := [1, 2];
+          xs ← [1,2]
+
+        new total := 0;
+          total ← 0
+
+        for k ∈ (1..2) do
+          pass      k: 1
+          │         let total += bump(xs, k);  xs ← [2,2], total ← 2, calls ← 1
+          │ │ call  bump(xs: [1,2], by: 1)     top ← 2
+          │ │ │     let calls += 1;            calls ← 1
+          │ │ │     let xs[0] += by;           xs ← [2,2]
+          │ │ │     let top := xs[0];          top ← 2
+          pass      k: 2
+          │         let total += bump(xs, k);  xs ← [4,2], total ← 6, calls ← 2
+          │ │ call  bump(xs: [2,2], by: 2)     top ← 4
+          │ │ │     let calls += 1;            calls ← 2
+          │ │ │     let xs[0] += by;           xs ← [4,2]
+          │ │ │     let top := xs[0];          top ← 4
+          xs ← [4,2]
+          total ← 6
+          calls ← 2
+
+        let total := total;
+
+        let total /= xs[0] - 4;
+    "#]].assert_eq(&stdout);
 }
 
 #[test]

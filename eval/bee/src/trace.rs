@@ -123,7 +123,10 @@ impl Tracer {
 
     /// Notes the failure of the innermost step, which a trial in the same call is about to handle.
     pub fn interrupt(&mut self, world: &World, stack: &[Word], calls: usize, error: &str) {
-        let is_statement = |it: &&Open| matches!(&it.function.ops[it.at], Op::Mark { opening: Some(it), .. } if !matches!(it.role, Role::Outline));
+        let is_statement = |it: &&Open| match &it.function.ops[it.at] {
+            Op::Mark { opening: Some(opening), .. } => !matches!(opening.role, Role::Outline),
+            _ => false,
+        };
         if let Some(depth) = self.open.last().filter(is_statement).map(|it| it.depth).filter(|it| it.0 == calls) {
             self.close(world, stack, depth, Some(error));
         }

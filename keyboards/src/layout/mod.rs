@@ -3,7 +3,9 @@
 mod national;
 mod sequences;
 
-use burin_glyphs::{Character, File, Manifest};
+use std::collections::{BTreeMap, BTreeSet};
+
+use burin_glyphs::{Character, File, Language, Manifest};
 pub use national::{COUNTRIES, Country, US};
 pub use sequences::Keymap;
 
@@ -100,18 +102,40 @@ pub fn glyphs(manifest: &Manifest) -> impl Iterator<Item = &'static Character> +
     manifest.characters.iter().filter(|it| !it.keys.is_empty())
 }
 
-/// Gives one free chord for each list of wishes. All first wishes are heard before any second one, and a list with no
-/// wish left takes the first chord that nobody wanted.
-pub fn share_out(wishes: &[Vec<Chord>], mut free: Vec<Chord>) -> Result<Vec<Chord>, String> {
-    let mut granted = vec![None; wishes.len()];
-    for round in 0..wishes.iter().map(Vec::len).max().unwrap_or(0) {
-        for (grant, wishes) in granted.iter_mut().zip(wishes).filter(|(grant, _)| grant.is_none()) {
-            *grant = free.iter().position(|it| Some(it) == wishes.get(round)).map(|at| free.remove(at));
+/// For each character, when its language chooses its chords. Languages go in the order that their
+/// characters are listed, so a new language moves no glyph that people have learnt.
+pub fn turns(manifest: &Manifest) -> BTreeMap<char, usize> {
+    let mut turns = BTreeMap::new();
+    for (turn, character) in glyphs(manifest).enumerate() {
+        let has = |language: &Language, it: &Character| language.by_spelling(&it.glyph.to_string()).is_some();
+        if !turns.contains_key(&character.glyph) {
+            let language = manifest.languages.iter().find(|it| has(it, character));
+            let own =
+                glyphs(manifest).filter(|it| *it == character || language.is_some_and(|language| has(language, it)));
+            own.for_each(|it| _ = turns.entry(it.glyph).or_insert(turn));
         }
     }
-    let mut spare = free.into_iter();
-    let chords: Option<Vec<_>> = granted.into_iter().map(|grant| grant.or_else(|| spare.next())).collect();
-    chords.ok_or_else(|| "the manifest has more glyphs than a keyboard has room for".into())
+    turns
+}
+
+/// Gives one free chord for each list of wishes, which comes with its turn. Within a turn, all first wishes are heard
+/// before any second one, and a list with no wish left takes the first chord that nobody wanted.
+pub fn share_out(wishes: &[(usize, Vec<Chord>)], mut free: Vec<Chord>) -> Result<Vec<Chord>, String> {
+    let mut granted = vec![None; wishes.len()];
+    let rounds = wishes.iter().map(|(_, wishes)| wishes.len()).max().unwrap_or(0);
+    for turn in BTreeSet::from_iter(wishes.iter().map(|(turn, _)| *turn)) {
+        for round in 0..=rounds {
+            for (grant, (_, wishes)) in
+                granted.iter_mut().zip(wishes).filter(|(grant, it)| grant.is_none() && it.0 == turn)
+            {
+                *grant = free
+                    .iter()
+                    .position(|it| round == rounds || Some(it) == wishes.get(round))
+                    .map(|at| free.remove(at));
+            }
+        }
+    }
+    Option::from_iter(granted).ok_or_else(|| "the manifest has more glyphs than a keyboard has room for".into())
 }
 
 /// The list of how to type each glyph on one keyboard.
@@ -136,9 +160,10 @@ mod tests {
     }
 
     #[test]
-    fn a_first_wish_beats_an_earlier_second_one() {
+    fn a_first_wish_beats_a_second_one_of_the_same_turn() {
         let [a, b, c] = [0, 1, 2].map(|key| Chord { key, level: 0 });
-        assert_eq!(share_out(&[vec![a], vec![a, b], vec![b]], vec![a, b, c]), Ok(vec![a, c, b]));
-        assert!(share_out(&[vec![a], vec![a]], vec![a]).is_err());
+        assert_eq!(share_out(&[(0, vec![a]), (0, vec![a, b]), (0, vec![b])], vec![a, b, c]), Ok(vec![a, c, b]));
+        assert_eq!(share_out(&[(0, vec![a]), (0, vec![a, b]), (1, vec![b])], vec![a, b, c]), Ok(vec![a, b, c]));
+        assert!(share_out(&[(0, vec![a]), (0, vec![a])], vec![a]).is_err());
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use burin_glyphs::{File, Manifest};
 
 use super::national::ACCENTS;
-use super::{ALT_GR, Chord, Country, Layout, Output, SHIFT, chart, glyphs, share_out};
+use super::{ALT_GR, Chord, Country, Layout, Output, SHIFT, chart, glyphs, share_out, turns};
 
 /// A national layout with the glyphs added.
 pub struct Keymap {
@@ -22,9 +22,11 @@ impl Keymap {
         let mut layout = Layout::parse(rows);
         let mut dead_keys = accents(&layout);
         let families = families(manifest);
-        let wishes = families.keys().map(|&first| {
+        let turns = turns(manifest);
+        let wishes = families.iter().map(|(&first, endings)| {
+            let turn = endings.values().map(|glyph| turns[glyph]).min().unwrap_or(0);
             let Chord { key, level } = layout.find(first);
-            [level | ALT_GR, (level | ALT_GR) ^ SHIFT].map(|level| Chord { key, level }).into()
+            (turn, [level | ALT_GR, (level | ALT_GR) ^ SHIFT].map(|level| Chord { key, level }).into())
         });
         let mut free = layout.chords(&[ALT_GR | SHIFT, ALT_GR]);
         free.retain(|&chord| layout.output(chord).is_none());

@@ -66,7 +66,7 @@ impl Number {
         }
     }
 
-    /// The nearest count of steps of 2^-`fraction`, with halves away from zero. A count too large to hold is the largest.
+    /// The nearest count of steps of 2^-`fraction`, with halves away from zero. One too large to hold is the largest.
     pub fn rounded(self, fraction: u8) -> i128 {
         match self {
             Self::Exact { steps, fraction: own } if own <= fraction => steps.saturating_mul(1 << (fraction - own)),

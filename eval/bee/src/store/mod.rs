@@ -12,8 +12,8 @@ use std::rc::Rc;
 
 use burin_analysis_bee::tree::{Id, Name};
 use burin_analysis_bee::types::Type;
-use burin_eval_core::Interrupt;
 use burin_eval_core::sandbox::memory;
+use burin_eval_core::{Interrupt, error};
 use burin_jit::{Boxed, Slots, Table};
 pub use items::{Items, Packing, character};
 pub use sequence::slice_bounds;
@@ -136,7 +136,11 @@ impl Store {
         if self.bytes().saturating_add(bytes) > MAX_BYTES {
             raise!(Unexpected, "memory limit exceeded: a program's values may take {} GiB", MAX_BYTES >> 30);
         }
-        if memory::allows(bytes) { Ok(self.interrupt.check()?) } else { Err(no_memory()) }
+        // No trial may handle the sandbox's limit.
+        if !memory::allows(bytes) {
+            return Err(error!(Limit, "there isn't enough memory for {bytes} more bytes").into());
+        }
+        Ok(self.interrupt.check()?)
     }
 
     /// About how much memory the objects take.
