@@ -8,6 +8,9 @@ use resvg::usvg::fontdb::{Database, FaceInfo, Source, Style, Weight};
 
 pub const SANS: &str = "DejaVu Sans";
 const BOLD: &str = "DejaVu Sans Bold";
+const EMOJI: &str = "Noto Emoji";
+/// The Markdown viewer takes the mark of its button for copying code from this one.
+const ICONS: &str = "Emoji icons";
 
 /// Burin Mono.
 static MONO: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -32,15 +35,18 @@ pub static ALL: LazyLock<Arc<Database>> = LazyLock::new(|| {
 pub fn install(ctx: &Context) {
     let mut fonts = FontDefinitions::empty();
     let mono = burin_fonts::FAMILY;
-    for (name, bytes) in
-        [(SANS, dejavu::sans_condensed::regular()), (BOLD, dejavu::sans_condensed::bold()), (mono, &MONO)]
-    {
-        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
-    }
+    let embedded = [
+        (SANS, dejavu::sans_condensed::regular()),
+        (BOLD, dejavu::sans_condensed::bold()),
+        (mono, &MONO),
+        (ICONS, epaint_default_fonts::EMOJI_ICON),
+        (EMOJI, epaint_default_fonts::NOTO_EMOJI_REGULAR),
+    ];
+    fonts.font_data.extend(embedded.map(|(name, bytes)| (name.into(), Arc::new(FontData::from_static(bytes)))));
     let families = [
-        (FontFamily::Proportional, [SANS, mono]),
-        (FontFamily::Monospace, [mono, SANS]),
-        (FontFamily::Name(BOLD.into()), [BOLD, mono]),
+        (FontFamily::Proportional, [SANS, mono, EMOJI, ICONS]),
+        (FontFamily::Monospace, [mono, SANS, EMOJI, ICONS]),
+        (FontFamily::Name(BOLD.into()), [BOLD, mono, EMOJI, ICONS]),
     ];
     fonts.families.extend(families.map(|(family, names)| (family, names.map(String::from).into())));
     ctx.set_fonts(fonts);
