@@ -61,6 +61,9 @@ impl Level {
     pub fn position(&self, layout: &Layout) -> Option<usize> {
         match self {
             Self::Field(key) if layout.rank() == 1 => layout.keys(0)?.position(key),
+            Self::Paired(selectors) if layout.rank() == 1 && selectors.shape() == [1] => {
+                layout.keys(0)?.position(&selectors.item(0).as_text()?)
+            }
             Self::At(positions) if positions.len() == layout.rank() && layout.rank() > 0 => {
                 positions.iter().zip(layout.shape()).try_fold(0, |offset, (&at, &len)| {
                     let at = usize::try_from(if at < 0 { at + len as i64 } else { at }).ok()?;

@@ -35,6 +35,11 @@ pub trait Runtime {
     /// Carries out a [`Procedure::ask`]. The words start with its arguments, and must be left starting with its
     /// results. False makes the step fail.
     fn answer(&mut self, site: usize, words: &mut [u64]) -> bool;
+
+    /// Hears of a store to a table that isn't open for writing. True asks to hear of the next one as well.
+    fn watches(&mut self, _slot: usize, _index: usize) -> bool {
+        false
+    }
 }
 
 /// Compiled procedures. Their code is freed with this.
@@ -53,7 +58,7 @@ type Entry = unsafe extern "C" fn(*mut State) -> bool;
 #[repr(C)]
 pub(crate) struct State {
     pub answer: unsafe extern "C" fn(*mut State, site: usize) -> bool,
-    /// Puts a table in the cache, and sets `opened`.
+    /// Puts a table in the cache, and sets `opened`. For a store, `writes` is one more than its index.
     pub open: unsafe extern "C" fn(*mut State, key: usize, writes: usize),
     /// The address of code that calls `open` and keeps every register, so that a loop pays nothing for the chance.
     pub open_quietly: usize,
@@ -208,10 +213,14 @@ unsafe extern "C" fn answer<R: Runtime>(state: *mut State, site: usize) -> bool 
 unsafe extern "C" fn open<R: Runtime>(state: *mut State, key: usize, writes: usize) {
     // SAFETY: As the caller promises. The address is only compared.
     let wanted = unsafe { (*state).cache }.wrapping_add(key / STORAGES % CACHED);
-    let work = |runtime: &mut R| match runtime.slots().open(key / STORAGES, key % STORAGES, writes != 0) {
-        Some(extent) if std::ptr::eq(extent, wanted) && writes != 0 => extent.get().writable,
-        Some(extent) => std::ptr::eq(extent, wanted).into(),
-        None => 0,
+    let work = |runtime: &mut R| {
+        let (slot, storage) = (key / STORAGES, key % STORAGES);
+        let is_watched = writes != 0 && runtime.watches(slot, writes - 1);
+        match runtime.slots().open(slot, storage, writes != 0).filter(|&extent| std::ptr::eq(extent, wanted)) {
+            Some(extent) if is_watched => extent.replace(Extent { writable: 0, ..extent.get() }).writable,
+            Some(extent) if writes != 0 => extent.get().writable,
+            other => other.is_some().into(),
+        }
     };
     // SAFETY: As the caller promises.
     unsafe { (*state).opened = with_runtime(state, work) }

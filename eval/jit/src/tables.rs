@@ -108,7 +108,11 @@ impl Emitter<'_, '_> {
         self.enter(missing);
         let signature = self.builder.import_signature(opening(CallConv::PreserveAll));
         let open = field(self.builder, self.state, offset_of!(State, open_quietly));
-        let writes = self.builder.ins().iconst(WORD, i64::from(written.is_some()));
+        // An index of ¯1 asks to read, and is then beyond what that gives.
+        let writes = match written {
+            Some(index) => self.builder.ins().iadd_imm_s(index, 1),
+            None => self.builder.ins().iconst(WORD, 0),
+        };
         self.builder.ins().call_indirect(signature, open, &[self.state, key, writes]);
         let is_open = match written {
             Some(index) => self.is_below(index, self.state, offset_of!(State, opened)),

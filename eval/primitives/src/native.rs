@@ -271,19 +271,26 @@ impl Emitter<'_> {
         (f.select(overshoots, lower, quotient), f.select(overshoots, wrapped, rest))
     }
 
+    /// Tolerance matters only where the rest is nearly 0 or nearly `x`, without being 0. That is left to a call.
     fn residue(&mut self, x: Value, known: Option<f64>, y: Value) -> Value {
-        let (quotient, zero) = (self.divide(y, x, known), self.float(0.0));
-        let nearest = self.code.convert(Conversion::Nearest, quotient);
+        let (quotient, zero, margin) = (self.divide(y, x, known), self.float(0.0), self.float(4.0 * TOLERANCE));
         let f = &mut self.code.function;
         let floor = f.unary(Unary::Floor, quotient);
-        let (near, below) = (f.binary(Binary::Multiply, x, nearest), f.binary(Binary::Multiply, x, floor));
-        let (is_multiple, rest) = (tolerant_test(f, Test::Equal, y, near), f.binary(Binary::Subtract, y, below));
-        let rest = f.select(is_multiple, zero, rest);
-        if known.is_some_and(|x| x != 0.0) {
-            return rest;
-        }
-        let is_zero = f.test(Test::Equal, x, zero);
-        f.select(is_zero, y, rest)
+        let below = f.binary(Binary::Multiply, x, floor);
+        let (rest, size) = (f.binary(Binary::Subtract, y, below), f.unary(Unary::Abs, y));
+        let (lack, slack) = (f.binary(Binary::Subtract, x, rest), f.binary(Binary::Multiply, margin, size));
+        let (is_above, is_zero) = (f.test(Test::Less, slack, rest), f.test(Test::Equal, rest, zero));
+        let (is_clear, is_below) = (f.binary(Binary::Or, is_above, is_zero), f.test(Test::Less, slack, lack));
+        let is_plain = f.binary(Binary::And, is_clear, is_below);
+        let (result, end, doubtful) = (self.code.variable(ir::Type::F64), self.code.block(), self.code.cold_block());
+        self.code.set(result, rest);
+        self.code.branch(is_plain, end, doubtful);
+        self.code.start(doubtful);
+        let exact = self.code.math(math!(|x, y| math::tolerant_residue(x, y)), x, y);
+        self.code.set(result, exact);
+        self.code.jump(end);
+        self.code.start(end);
+        self.code.get(result)
     }
 
     /// As [`Self::at`], failing if a weak integer doesn't fit a fixed kind.

@@ -72,7 +72,9 @@ impl Interpreter {
         {
             return Ok(result);
         }
-        if let Some(result) = self.fold_compiled(Operator::Slash, f, &seed, &y)? {
+        if let Some(result) =
+            self.fold_compiled(if axis == 0 { Operator::SlashBar } else { Operator::Slash }, f, &seed, &y)?
+        {
             return Ok(result);
         }
         // Arithmetic on no floats still gives floats.
@@ -106,7 +108,7 @@ impl Interpreter {
         if frame.rank() == 0 { Ok(results.swap_remove(0)) } else { track::place(&frame, results) }
     }
 
-    /// Folds a vector in one compiled loop, if that can be done.
+    /// Folds a vector, or reduces a matrix, in one compiled loop, if that can be done.
     fn fold_compiled(
         &mut self,
         operator: Operator,
@@ -114,7 +116,8 @@ impl Interpreter {
         seed: &Option<Value>,
         y: &Value,
     ) -> Result<Option<Value>> {
-        let count = if y.rank() == 1 { y.size().saturating_sub(1) } else { 0 };
+        let is_compiled = y.rank() == 1 || y.rank() == 2 && operator != Operator::Backslash;
+        let count = if is_compiled { y.size().saturating_sub(1) } else { 0 };
         Ok(self.loop_compiled((operator, f, None), count, seed.as_ref(), y)?.and_then(|returned| returned.value))
     }
 

@@ -2,7 +2,7 @@
 
 use burin_array::{Array, Axis, Keys, Layout, Value, limits};
 use burin_eval_core::{Result, bail, error};
-use burin_glyphs::bpl::Primitive;
+use burin_glyphs::bpl::{Operator, Primitive};
 use burin_primitives::product;
 use rustc_hash::FxHashMap;
 
@@ -20,6 +20,10 @@ impl Interpreter {
         };
         if let Some(result) = at_once {
             return Ok(result);
+        }
+        let count = if x.rank() == 2 && y.rank() == 2 { x.size().saturating_mul(y.shape()[1]) } else { 0 };
+        if let Some(returned) = self.loop_compiled((Operator::Dot, f, Some(g)), count, Some(&x), &y)? {
+            return returned.required();
         }
         let (rows, columns) =
             (x.layout().part(0..x.rank().saturating_sub(1)), y.layout().part(y.rank().min(1)..y.rank()));
@@ -51,8 +55,7 @@ impl Interpreter {
     /// `f.g y`.
     pub(crate) fn expand_minors(&mut self, f: &Value, g: &Value, y: Value) -> Result<Value> {
         if y.rank() > 2 {
-            let whole =
-                crate::function::Form::Dyadic(burin_glyphs::bpl::Operator::Dot, f.clone(), g.clone()).build()?;
+            let whole = crate::function::Form::Dyadic(Operator::Dot, f.clone(), g.clone()).build()?;
             return self.rank(&whole, &Value::int(2), None, y)?.required();
         }
         let at_once = match as_primitive(f).zip(as_primitive(g)) {

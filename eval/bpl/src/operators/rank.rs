@@ -20,7 +20,13 @@ impl Interpreter {
     pub(crate) fn rank(&mut self, f: &Value, ranks: &Value, x: Option<Value>, y: Value) -> Result<Returned> {
         let [monadic, left, right] = read_ranks(ranks)?;
         let y = Framed::new(cell_rank(if x.is_some() { right } else { monadic }, y.rank()), y);
-        self.on_cells(f, x.map(|x| Framed::new(cell_rank(left, x.rank()), x)), y)
+        let x = x.map(|x| Framed::new(cell_rank(left, x.rank()), x));
+        let longest = x.iter().chain([&y]).map(|it| it.frame()).max_by_key(|it| it.rank()).filter(|it| it.rank() == 1);
+        let (whole, count) = ((Operator::JotDiaeresis, f, Some(ranks)), longest.map_or(0, Layout::count));
+        match self.loop_compiled(whole, count, x.as_ref().map(|x| &x.whole), &y.whole)? {
+            Some(returned) => Ok(returned),
+            None => self.on_cells(f, x, y),
+        }
     }
 
     pub(crate) fn stencil(&mut self, f: &Value, spec: &Value, y: Value) -> Result<Returned> {

@@ -7,17 +7,16 @@ use std::rc::Rc;
 
 use burin_analysis_bpl::hir::Joiner;
 use burin_analysis_bpl::step::Pattern;
-use burin_array::{Array, Context, Data, Item, Kind, Label, Layout, Value, limits, with_buffer};
+use burin_array::{Array, Context, Data, Item, Kind, Layout, Value, limits, with_buffer};
 use burin_glyphs::bpl::{Operator, Primitive};
+use burin_primitives::Options;
 use burin_primitives::scalar::Conversion;
 use smallvec::{SmallVec, smallvec};
 
 use super::shape::Maker;
-use crate::function::native;
+use crate::function::{as_primitive, native};
 use crate::path::{self, Level, Path};
 use crate::{Interpreter, Returned, brackets, track};
-
-pub type Values = SmallVec<[Value; 4]>;
 
 /// It gives a value for each result, from the operands that its comment names.
 #[derive(Clone, Debug)]
@@ -31,6 +30,8 @@ pub enum Action {
     /// The keys and values of a list's entries. It says which have keys.
     Entries(Vec<bool>),
     Cells,
+    /// A vector of cells, which it assembles.
+    Mix,
     /// An array and its selectors. If it says so, they must select one item.
     Select(Vec<Selection>, bool),
     Destructure(Pattern),
@@ -56,7 +57,8 @@ pub enum Action {
 /// How one level of a path is made from operands.
 #[derive(Clone, Debug)]
 pub enum Selection {
-    Field(Label),
+    /// One that needs none, such as a field.
+    Fixed(Level),
     /// `.[I J]`, with the number of selectors.
     Items(usize),
     List,
@@ -73,81 +75,97 @@ pub struct Frame {
 }
 
 impl Action {
-    /// None wherever the interpreter might not give just these values.
+    /// Replaces the operands with the results. None wherever the interpreter might not give just those.
     #[inline]
-    pub fn run(&self, interpreter: &mut Interpreter, mut operands: Values) -> Option<Values> {
-        let numerics = &interpreter.cx.numerics;
+    pub fn run(&self, interpreter: &mut Interpreter, values: &mut Vec<Value>) -> Option<()> {
         let result = match self {
-            Self::Keep => operands.pop()?,
+            Self::Keep => return Some(()),
             Self::Call => {
-                let (y, x) = (operands.pop()?, (operands.len() > 1).then(|| operands.pop()).flatten());
-                let Returned { value, shy } = interpreter.apply(&operands[0], x, y).ok()?;
-                value.filter(|_| !shy)?
+                let (y, x) = (values.pop()?, if values.len() > 1 { values.pop() } else { None });
+                match as_primitive(&values[0]) {
+                    Some(primitive) => interpreter.primitive(primitive, x, y, &Options::default()).ok()?,
+                    None => interpreter.apply(&values[0], x, y).ok().filter(|it| !it.shy)?.value?,
+                }
             }
+            Self::Select(selections, is_one) => {
+                let ((from, selectors), cx) = (values.split_first()?, &interpreter.cx);
+                let read = |path: &[Level]| match is_one {
+                    true => one_item(cx, from, path),
+                    false => path::read(cx, from.clone(), path).ok(),
+                };
+                with_path(selections, selectors, read)?
+            }
+            Self::Item => {
+                let at = if values[0].rank() == 0 { 0 } else { values[1].as_whole()? as usize };
+                (at < values[0].size()).then(|| track::item(&values[0], at, &interpreter.cx.numerics))?
+            }
+            Self::Begin(frame, kind) => {
+                let layout = frame.layout(values)?;
+                values.clear();
+                values.push(Value::count(layout.count()));
+                return kind.map_or(Some(()), |kind| blank(layout, kind).map(|array| values.push(array)));
+            }
+            Self::Flag => Value::Bool(values[0].flag("a predicate").ok()?),
+            Self::Length => Value::count(Some(&values[0]).filter(|it| it.rank() == 1)?.size()),
+            _ => return self.run_rare(interpreter, std::mem::take(values)).map(|results| *values = results),
+        };
+        values.clear();
+        values.push(result);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn run_rare(&self, interpreter: &mut Interpreter, mut operands: Vec<Value>) -> Option<Vec<Value>> {
+        let result = match self {
             Self::Convert(to) => interpreter.convert(*to, operands.pop()?).ok()?,
             Self::Join(joiner) => {
                 let y = operands.pop()?;
                 interpreter.join(operands.pop()?, *joiner, y).ok()?
             }
             Self::Entries(has_keys) => {
-                let mut all = operands.into_iter();
+                let mut all = operands.drain(..);
                 let entries = has_keys.iter().map(|has_key| Some((has_key.then(|| all.next()).flatten(), all.next()?)));
                 brackets::entries(entries.collect::<Option<_>>()?, &interpreter.cx).ok()?
             }
-            Self::Cells => brackets::cells(operands.into_vec()).ok()?,
-            Self::Select(selections, is_one) => {
-                let (path, cx) = (path_of(selections, &operands[1..])?, &interpreter.cx);
-                let from = operands.swap_remove(0);
-                if *is_one { one_item(cx, from, &path) } else { path::read(cx, from, &path).ok() }?
-            }
-            Self::Destructure(pattern) => {
-                return interpreter.destructure(pattern, operands.pop()?).ok().map(Into::into);
-            }
-            Self::Flag => Value::Bool(operands[0].flag("a predicate").ok()?),
-            Self::Length => Value::count(Some(&operands[0]).filter(|it| it.rank() == 1)?.size()),
-            Self::Item => {
-                let at = if operands[0].rank() == 0 { 0 } else { operands[1].as_whole()? as usize };
-                (at < operands[0].size()).then(|| track::item(&operands[0], at, numerics))?
-            }
+            Self::Cells => brackets::cells(std::mem::take(&mut operands)).ok()?,
+            Self::Mix => brackets::cells(operands.pop()?.items().collect()).ok()?,
+            Self::Destructure(pattern) => return interpreter.destructure(pattern, operands.pop()?).ok(),
             Self::StandIn if operands[0].size() == 0 => operands[0].prototype().ok()?,
             Self::StandIn => operands[0].item(0),
-            Self::Begin(frame, kind) => {
-                let layout = frame.layout(&operands)?;
-                let count = Value::count(layout.count());
-                let Some(kind) = *kind else { return Some(smallvec![count]) };
-                return Some(smallvec![count, blank(layout, kind)?]);
-            }
             Self::Empty(frame) => {
                 let sample = operands.drain(frame.are_lengths.len()..).next();
                 let sample = Returned { value: sample, shy: false }.or_empty(interpreter).ok()?;
                 Array::empty(frame.layout(&operands).filter(|it| it.count() == 0)?, sample).ok()?.into()
             }
             Self::Calls(operator) => {
-                let (calls, mark) = (Rc::new(RefCell::new([Vec::new(), Vec::new()])), Value::Bool(false));
+                let calls = Rc::new(RefCell::new([Vec::new(), Vec::new()]));
                 let kept = calls.clone();
                 let record = native("", move |_, x, y| {
                     let [left, right] = &mut *kept.borrow_mut();
                     left.extend(x);
                     right.push(y);
-                    Ok(mark.clone())
+                    Ok(Value::Bool(false))
                 });
                 // An atom is the operand's own result, which may be weak or shy.
-                operate(interpreter, *operator, record, operands).filter(|it| !it.is_atom())?;
+                operate(interpreter, *operator, record, &mut operands).filter(|it| !it.is_atom())?;
                 let sides = calls.take().into_iter().filter(|it| !it.is_empty());
                 return sides.map(|all| brackets::list(all).ok()).collect();
             }
             Self::Assemble(operator) => {
                 let (results, done) = (operands.pop()?, Cell::new(0));
                 let replay = native("", move |_, _, _| Ok(results.item(done.replace(done.get() + 1) % results.size())));
-                operate(interpreter, *operator, replay, operands)?
+                operate(interpreter, *operator, replay, &mut operands)?
             }
+            _ => return None,
         };
-        Some(smallvec![result])
+        operands.clear();
+        operands.push(result);
+        Some(operands)
     }
 }
 
 /// Calls what an operator makes of a function and any right operand, which comes before the arguments.
-fn operate(interpreter: &mut Interpreter, operator: Operator, f: Value, mut operands: Values) -> Option<Value> {
+fn operate(interpreter: &mut Interpreter, operator: Operator, f: Value, operands: &mut Vec<Value>) -> Option<Value> {
     let parts = [f].into_iter().chain((operator != Operator::QuadEqual).then(|| operands.remove(0)));
     let maker = if operator == Operator::QuadEqual { Maker::Monadic(operator) } else { Maker::Dyadic(operator) };
     let (derived, y) = (maker.make(parts.collect())?.ok()?, operands.pop()?);
@@ -175,19 +193,37 @@ impl Frame {
 }
 
 /// What a path selects, if that is one item.
-pub fn one_item(cx: &Context, from: Value, path: &[Level]) -> Option<Value> {
+#[inline]
+pub fn one_item(cx: &Context, from: &Value, path: &[Level]) -> Option<Value> {
     let (last, above) = path.split_last()?;
-    let container = path::read(cx, from, above).ok()?;
+    let container = path::read(cx, from.clone(), above).ok()?;
     let layout = container.layout();
-    let is_one = last.position(layout).is_some() || !last.enters_items(layout) && last.locate(cx, layout).ok()?.is_item;
+    if let Some(at) = last.position(layout) {
+        return Some(track::item(&container, at, &cx.numerics));
+    }
+    let is_one = !last.enters_items(layout) && last.locate(cx, layout).ok()?.is_item;
     is_one.then(|| last.read(cx, container).ok())?
 }
 
-pub fn path_of(selections: &[Selection], mut operands: &[Value]) -> Option<Path> {
+#[inline]
+pub fn with_path<T>(
+    selections: &[Selection],
+    operands: &[Value],
+    work: impl FnOnce(&[Level]) -> Option<T>,
+) -> Option<T> {
+    match (selections, operands) {
+        ([], _) => work(&[]),
+        ([Selection::Fixed(level)], _) => work(std::slice::from_ref(level)),
+        ([Selection::Items(1)], [at]) if let Some(at) = at.as_whole() => work(&[Level::At(smallvec![at])]),
+        _ => work(&path_of(selections, operands)?),
+    }
+}
+
+fn path_of(selections: &[Selection], mut operands: &[Value]) -> Option<Path> {
     let mut path = Path::new();
     for selection in selections {
         match *selection {
-            Selection::Field(ref name) => path.push(Level::Field(name.clone())),
+            Selection::Fixed(ref level) => path.push(level.clone()),
             Selection::Items(count) => {
                 let items = operands.split_off(..count)?;
                 path.push(match items.iter().map(Value::as_whole).collect() {

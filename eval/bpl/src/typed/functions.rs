@@ -12,7 +12,7 @@ use burin_glyphs::bpl::{Operator, Primitive};
 use burin_jit::{self as ir, Block};
 
 use super::actions::{Action, Selection};
-use super::pervasive::Operation;
+use super::pervasive::{Lazy, Operation};
 use super::shape::{Maker, Shape, storage};
 use super::statements::Translation;
 use super::symbolic::{Boxed, Flag, Hold, Number, Slot, Symbolic, are_at};
@@ -150,6 +150,18 @@ impl Translation<'_, '_> {
                 let has_item = self.code.test(ir::Test::NotEqual, len, 0);
                 self.assume(self.here, has_item);
                 Ok(Symbolic::Atom(Number::strong(self.code.load(slot, storage(kind), first), kind)))
+            }
+            (None, ',', Symbolic::Boxed(_), Shape::Array { kind, rank: 2.. })
+                if self.is_short(&y)
+                    && let Some(len) = self.length(&y) =>
+            {
+                Ok(Lazy::viewed(&y, kind, [self.code.integer(0), self.code.integer(1), len]))
+            }
+            (Some(x), '⍳', ..) if let Some([at, _]) = self.search(&x, &y) => {
+                Ok(Symbolic::Atom(Number::strong(at, Kind::Int)))
+            }
+            (Some(x), '∊', ..) if let Some([at, len]) = self.search(&y, &x) => {
+                Ok(Symbolic::Atom(Number::strong(self.code.function.test(ir::Test::Less, at, len), Kind::Bool)))
             }
             (None, '⌽' | '⊖', Symbolic::Built(_, items), _) => self.list(items.iter().rev().cloned().collect()),
             (None, '⍳' | '↦', Symbolic::Atom(count), _) if let Some(lazy) = self.count_up(f, count) => Ok(lazy),

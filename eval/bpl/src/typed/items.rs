@@ -6,13 +6,14 @@ use burin_array::{Kind, Value};
 use burin_glyphs::bpl::Primitive;
 use burin_jit::{self as ir, Binary, Test, Whole};
 
-use super::actions::{Action, Selection, path_of};
+use super::actions::{Action, Selection, with_path};
 use super::run::Request;
 use super::shape::{Maker, Shape, storage};
 use super::statements::Translation;
 use super::symbolic::{Boxed, Hold, Number, Slot, Symbolic};
 use super::unit::Decline;
 use crate::function::as_primitive;
+use crate::path::Level;
 use crate::write::{Write, write};
 
 /// Where a write goes: the levels of a path, and the operands that they are made from.
@@ -25,7 +26,7 @@ struct Part<'a> {
 impl Translation<'_, '_> {
     pub fn selection(&mut self, selector: &Selector) -> Result<(Selection, Vec<Symbolic>), Decline> {
         Ok(match selector {
-            Selector::Field(name) => (Selection::Field(name.clone()), Vec::new()),
+            Selector::Field(name) => (Selection::Fixed(Level::Field(name.clone())), Vec::new()),
             Selector::Items(items) => (Selection::Items(items.len()), self.all_used(items)?),
             Selector::List(list) => (Selection::List, vec![self.used(*list)?]),
             Selector::Subscript(all) => (
@@ -234,8 +235,8 @@ impl Translation<'_, '_> {
         let guess = || {
             let mut samples: Vec<_> = operands.iter().map(|it| it.sample(0)).collect::<Option<_>>()?;
             let (mut target, value) = (Symbolic::Boxed(array.clone()).sample(0)?, samples.pop()?);
-            write(&self.compiler.interpreter.cx, &mut target, &path_of(&part.selections, &samples)?, value, how)
-                .ok()?;
+            let cx = &self.compiler.interpreter.cx;
+            with_path(&part.selections, &samples, |path| write(cx, &mut target, path, value, how).ok())?;
             Shape::of(&target).map(|it| it.boxed())
         };
         let known = self.compiler.lessons.get(key.and(0usize)).cloned();

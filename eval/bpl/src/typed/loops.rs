@@ -1,4 +1,4 @@
-//! Translating operators as loops: Each, the products, reduce, scan, power, and those that map cells.
+//! Translating operators as loops: Each, the outer product, reduce, scan and power.
 
 use burin_array::{Array, Kind, Layout, Value};
 use burin_glyphs::bpl::Operator;
@@ -31,26 +31,26 @@ struct Way {
     rare: Option<Key>,
 }
 
+type Call<'a, T> = dyn Fn(&mut T, Option<Symbolic>, Symbolic) -> Result<Symbolic, Decline> + 'a;
+
 const COUNT: Shape = Shape::Atom { kind: Kind::Int, weak: Some(false) };
 
 impl Translation<'_, '_> {
-    pub fn has_loop(&self, operator: Operator, parts: &[Symbolic], x: &Option<Symbolic>, y: &Symbolic) -> bool {
-        match (operator.glyph(), &parts[0], y) {
-            ('/' | '⌿', Symbolic::Tacit(f), Symbolic::Lazy(lazy)) if x.is_none() => {
-                let glyphs = if lazy.kind == Kind::Bool { "+∧∨⌊⌈" } else { "+×⌊⌈" };
-                matches!(lazy.kind, Kind::Bool | Kind::Int | Kind::F64)
+    /// Whether [`Self::operator`] is the way to make this call, and not the runtime.
+    pub fn has_loop(&mut self, operator: Operator, parts: &[Symbolic], x: &Option<Symbolic>, y: &Symbolic) -> bool {
+        match (operator.glyph(), &parts[0], self.shape(y)) {
+            ('/' | '⌿', Symbolic::Tacit(f), Shape::Array { kind, rank: 1 }) if x.is_none() => {
+                let glyphs = if kind == Kind::Bool { "+∧∨⌊⌈" } else { "+×⌊⌈" };
+                matches!(kind, Kind::Bool | Kind::Int | Kind::F64)
                     && as_primitive(f).is_some_and(|p| glyphs.contains(p.glyph()))
+                    && (matches!(y, Symbolic::Lazy(_)) || self.is_short(y))
             }
             ('/' | '⌿', Symbolic::Tacit(f), _) => {
                 x.is_none() && y.as_simple_list().is_some() && Operation::of(f, true).is_some()
             }
             ('⍤' | '⌺' | '⌸', f, _) => f.has_dfn() && !parts[1..].iter().any(Symbolic::is_function),
-            ('.', ..) => {
-                let is_vector = |it: &Symbolic| matches!(self.shape(it).boxed(), Shape::Array { rank: 1, .. });
-                parts.iter().any(Symbolic::has_dfn) && x.as_ref().is_some_and(is_vector) && is_vector(y)
-            }
-            ('⊗', f, _) => x.is_some() && f.has_dfn(),
-            ('¨' | '/' | '⌿' | '\\' | '⍀' | '⍣', ..) => parts.iter().any(Symbolic::has_dfn),
+            ('⊗' | '.', ..) if x.is_none() => false,
+            ('¨' | '⊗' | '.' | '/' | '⌿' | '\\' | '⍀' | '⍣', ..) => parts.iter().any(Symbolic::has_dfn),
             _ => false,
         }
     }
@@ -66,11 +66,13 @@ impl Translation<'_, '_> {
         let result = match operator.glyph() {
             '¨' | '⊗' if x.iter().chain([&y]).all(|it| it.as_atom().is_some()) => return self.call(f, x, y),
             '⍣' => return self.power(f, &parts[1], x, y),
-            '¨' | '⊗' => self.map(f, x.into_iter().chain([y]).collect(), operator.glyph() == '⊗'),
-            '⍤' | '⌺' | '⌸' => self.map_cells(operator, parts, x, y),
-            '.' => self.map(&parts[1], x.into_iter().chain([y]).collect(), false).and_then(|all| {
-                self.call(&Symbolic::Built(Maker::Monadic(Operator::Slash), vec![f.clone()]), None, all)
-            }),
+            '¨' | '⊗' => self.each(f, x.into_iter().chain([y]).collect(), operator.glyph() == '⊗'),
+            '⍤' => self.rank(parts, x, y),
+            '⌺' | '⌸' => self.map_cells(operator, parts, x, y),
+            '.' => self.inner_product(f, &parts[1], x.unwrap_or(Symbolic::Absent), y),
+            glyph @ ('/' | '⌿') if let Shape::Array { rank: 2, .. } = self.shape(&y) => {
+                self.reduce_matrix(f, glyph == '⌿', x, &y)
+            }
             '/' | '⌿' => self.reduce(f, x, y),
             _ => self.scan(f, x, y),
         };
@@ -78,7 +80,12 @@ impl Translation<'_, '_> {
         result
     }
 
-    fn map(&mut self, f: &Symbolic, arguments: Vec<Symbolic>, is_outer: bool) -> Result<Symbolic, Decline> {
+    pub fn each(&mut self, f: &Symbolic, arguments: Vec<Symbolic>, is_outer: bool) -> Result<Symbolic, Decline> {
+        self.map(arguments, is_outer, &|this, x, y| this.call(f, x, y))
+    }
+
+    /// The array of what `call` gives for the items of one or two arguments.
+    pub fn map(&mut self, arguments: Vec<Symbolic>, is_outer: bool, call: &Call<Self>) -> Result<Symbolic, Decline> {
         let arguments = arguments.into_iter().map(|it| self.indexable(it)).collect::<Result<Vec<_>, _>>()?;
         let (frame, arrays) = frame(&arguments, is_outer);
         let width = match &arguments[..] {
@@ -96,7 +103,7 @@ impl Translation<'_, '_> {
         let items = arguments.iter().zip(positions).map(|(array, at)| self.item(array, at));
         let mut items = items.collect::<Result<Vec<_>, _>>()?;
         let (y, x) = (items.remove(items.len() - 1), items.pop());
-        let result = self.call(f, x, y)?;
+        let result = call(self, x, y)?;
         let kind = result.as_atom().map(|it| it.kind);
         self.collect(slot, kind, at, &result)?;
         let (next, all) = (self.offset(at, 1), self.code.get(count));
@@ -128,7 +135,7 @@ impl Translation<'_, '_> {
             |it: &Symbolic| self.made(it.borrowed()).and_then(|it| self.compute_one(Action::StandIn, vec![it]));
         let mut items = arguments.iter().map(stand_in).collect::<Result<Vec<_>, _>>()?;
         let (y, x) = (items.remove(items.len() - 1), items.pop());
-        let sample = match self.call(f, x, y)? {
+        let sample = match call(self, x, y)? {
             Symbolic::Absent => Symbolic::Absent,
             sample => self.made(sample)?,
         };
@@ -142,28 +149,6 @@ impl Translation<'_, '_> {
         );
         ways.extend(value.into_iter().map(|value| self.way(value)));
         self.merge(ways, to)
-    }
-
-    /// The runtime finds the cells and assembles the results, and a loop makes the calls in between.
-    fn map_cells(
-        &mut self,
-        operator: Operator,
-        parts: &[Symbolic],
-        x: Option<Symbolic>,
-        y: Symbolic,
-    ) -> Result<Symbolic, Decline> {
-        if x.iter().chain([&y]).any(Symbolic::is_large) {
-            return Err("it maps the cells of a large array, which fused loops may do faster".into());
-        }
-        let sides = 1 + usize::from(x.is_some() || operator == Operator::QuadEqual);
-        let operands = parts[1..].iter().cloned().chain(x).chain([y]).map(|it| self.made(it).map(|it| it.borrowed()));
-        let operands = operands.collect::<Result<Vec<_>, _>>()?;
-        let arguments = self.compute(Action::Calls(operator), operands.clone(), sides)?;
-        if arguments.iter().any(|it| it.as_atom().is_some()) {
-            return Err("an operator has no cells".into());
-        }
-        let results = self.map(&parts[0], arguments, false)?;
-        self.compute_one(Action::Assemble(operator), [operands, vec![results]].concat())
     }
 
     /// Makes a lazy vector.
@@ -187,16 +172,16 @@ impl Translation<'_, '_> {
         Ok(self.end(to, frame, &vector, Some(lazy.kind), &item))
     }
 
-    fn reduce(&mut self, f: &Symbolic, seed: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+    pub fn reduce(&mut self, f: &Symbolic, seed: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
         if let Symbolic::Built(Maker::List, mut items) = y {
             let last = seed.or_else(|| items.pop()).unwrap_or(Symbolic::Absent);
             return items.into_iter().rev().try_fold(last, |total, item| self.value_of(f, Some(item), total));
         }
         let (mut left, to, mut ways) = (self.vector_length(&y)?, self.path.top, Vec::new());
-        let first = match (seed, f, &y) {
+        let first = match (seed, f, self.shape(&y)) {
             (Some(seed), ..) => self.made(seed)?,
-            (_, Symbolic::Tacit(f), Symbolic::Lazy(lazy)) => {
-                let none = Array::empty(Layout::vector(0), Value::zero(lazy.kind));
+            (_, Symbolic::Tacit(f), Shape::Array { kind, .. }) => {
+                let none = Array::empty(Layout::vector(0), Value::zero(kind));
                 let identity = none.and_then(|none| self.compiler.interpreter.reduce(f, 0, None, none.into()));
                 let identity = self.constant(&identity.map_err(|error| error.message.clone())?)?;
                 ways.push(self.unless_zero(left, identity, 0));
@@ -204,6 +189,8 @@ impl Translation<'_, '_> {
                 self.item(&y, left)?
             }
             _ => {
+                let has_items = self.code.test(Test::NotEqual, left, 0);
+                self.code.check(has_items);
                 left = self.offset(left, -1);
                 self.item(&y, left)?
             }
@@ -441,7 +428,7 @@ impl Translation<'_, '_> {
             kind.zip(rank.filter(|&it| it <= MAX_AXES)).map_or(Shape::Any, |(kind, rank)| Shape::Array { kind, rank });
         if kind.is_none() {
             let (_, arrays) = self::frame(arguments, false);
-            self.ask(Request::Finish(frame), Some(Slot::Own(to)), &arrays, &[Shape::Any], self.here);
+            self.ask(Request::Finish(frame), Some(Slot::Own(to)), &arrays, &[], self.here);
         }
         self.path.top = to + 1;
         let example = like.example().filter(|_| shape == Shape::Any).and_then(|it| Maker::List.make(vec![it; 2])?.ok());
@@ -449,7 +436,7 @@ impl Translation<'_, '_> {
     }
 
     /// A value that has an item at each position.
-    fn indexable(&mut self, value: Symbolic) -> Result<Symbolic, Decline> {
+    pub fn indexable(&mut self, value: Symbolic) -> Result<Symbolic, Decline> {
         if let Symbolic::Built(..) = value { self.own(value).map(Symbolic::Boxed) } else { Ok(value) }
     }
 
@@ -467,7 +454,7 @@ impl Translation<'_, '_> {
         }
     }
 
-    fn counter(&mut self, from: i64) -> ir::Variable {
+    pub fn counter(&mut self, from: i64) -> ir::Variable {
         let (variable, from) = (self.code.variable(ir::Type::I64), self.code.integer(from));
         self.code.set(variable, from);
         variable

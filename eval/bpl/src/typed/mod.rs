@@ -6,6 +6,7 @@
 //! last pass. So every error comes from the interpreter, and a wrong guess costs only time.
 
 mod actions;
+mod cells;
 mod functions;
 mod items;
 mod loops;
@@ -17,6 +18,7 @@ mod statements;
 mod symbolic;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod unit;
 mod variables;
 
@@ -122,7 +124,9 @@ impl Interpreter {
         x: Option<&Value>,
         y: &Value,
     ) -> Result<Option<Returned>> {
-        let Some(body) = first_dfn(f).filter(|it| it.typed.loops.is_due(count)) else { return Ok(None) };
+        let Some(body) = first_dfn(f).or_else(|| first_dfn(g?)).filter(|it| it.typed.loops.is_due(count)) else {
+            return Ok(None);
+        };
         let form =
             g.map_or_else(|| Form::Monadic(operator, f.clone()), |g| Form::Dyadic(operator, f.clone(), g.clone()));
         let Ok(whole) = form.build() else { return Ok(None) };
@@ -159,7 +163,7 @@ impl Interpreter {
                         let mut outcome = run.call(x.as_ref(), &y);
                         while let Outcome::Done(returned) = outcome {
                             pending = take(run.interpreter, returned)?;
-                            match pending.as_ref().filter(|_| run.items_at_stake() < ITEMS_PER_CALL) {
+                            match pending.as_ref().filter(|_| run.undo.copied < ITEMS_PER_CALL) {
                                 Some((x, y)) => outcome = run.call(x.as_ref(), y),
                                 None => return Ok(Outcome::Done(Returned::NOTHING)),
                             }
@@ -199,9 +203,9 @@ impl Interpreter {
             return Ok(Outcome::Unsuited);
         };
         let mut run = Run::start(self, &unit, program, gathered);
-        let changed = arguments.0.into_iter().chain([arguments.1]).filter(|_| unit.changes_arrays);
-        let copied = run.items_at_stake() + changed.map(items_near_top).sum::<usize>();
         let (outcome, lesson) = (work(&mut run), run.lesson.take());
+        let changed = arguments.0.into_iter().chain([arguments.1]).filter(|_| unit.changes_arrays);
+        let copied = run.undo.copied + changed.map(items_near_top).sum::<usize>();
         run.finish();
         match (&outcome, lesson) {
             (Ok(Outcome::Interrupted), _) => self.cx.interrupt.check().map_err(|error| body.locate(error))?,

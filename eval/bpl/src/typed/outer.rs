@@ -6,6 +6,7 @@
 use std::rc::{Rc, Weak};
 
 use burin_array::Value;
+use burin_glyphs::bpl::Operator;
 use smallvec::SmallVec;
 
 use super::shape::{Maker, Shape, Tacit};
@@ -39,6 +40,7 @@ pub enum Source {
 pub enum Holds {
     Nothing,
     Dfn(Weak<Body>),
+    /// A function with no dfn in it, or the ranks of `⍤`, which the code has built in.
     Tacit(Tacit),
     /// Any other function, with the number of its parts.
     Built(Maker, usize),
@@ -74,9 +76,17 @@ impl Outer {
         }
         let (found, value) = find(&source, gathered, names, entry);
         let known = gathered.iter().position(|other| other.0 == found && found != Found::Apart);
+        let rank = Maker::Dyadic(Operator::JotDiaeresis);
+        let are_ranks = matches!(source, Source::Part(whole, 1) if matches!(self.variables[whole], Holds::Built(it, _) if it == rank));
         self.sources.push((source, known.unwrap_or(self.variables.len())));
         known.unwrap_or_else(|| {
-            let holds = value.as_ref().map_or(Holds::Nothing, |value| self.holds(value));
+            let holds = match &value {
+                Some(ranks) if are_ranks && form(ranks).is_none() && ranks.nesting() < 2 => {
+                    Holds::Tacit(Tacit(ranks.clone()))
+                }
+                Some(value) => self.holds(value),
+                None => Holds::Nothing,
+            };
             self.variables.push(holds);
             gathered.push((found, value));
             self.variables.len() - 1

@@ -20,6 +20,9 @@ use crate::function::{Form, as_primitive, form, pervades};
 /// Arithmetic on more items than this is left to the interpreter, which fuses it into loops of vectors.
 pub const LARGE: usize = 4096;
 
+/// The longest vector that is folded or searched by a loop of the code's own.
+const SHORT: usize = 64;
+
 /// A pure function of atoms.
 #[derive(Clone)]
 pub enum Operation {
@@ -31,9 +34,33 @@ pub enum Operation {
 pub struct Lazy {
     pub len: ir::Value,
     pub kind: Kind,
-    /// What gives an item from those of the operands. With none, the items count up from the only operand.
-    operation: Option<Operation>,
+    items: Items,
     pub operands: Vec<Symbolic>,
+}
+
+enum Items {
+    /// It gives each from those of the operands.
+    Computed(Operation),
+    /// They count up from this.
+    Counted(i64),
+    /// They are those of the only operand, from a position and with a stride.
+    Viewed(ir::Value, ir::Value),
+}
+
+impl Lazy {
+    pub fn counted(first: i64, len: ir::Value, kind: Kind) -> Symbolic {
+        Symbolic::Lazy(Rc::new(Self { len, kind, items: Items::Counted(first), operands: Vec::new() }))
+    }
+
+    /// Some items of a simple array.
+    pub fn viewed(array: &Symbolic, kind: Kind, [start, stride, len]: [ir::Value; 3]) -> Symbolic {
+        Symbolic::Lazy(Rc::new(Self {
+            len,
+            kind,
+            items: Items::Viewed(start, stride),
+            operands: vec![array.borrowed()],
+        }))
+    }
 }
 
 impl Operation {
@@ -50,9 +77,7 @@ impl Operation {
 impl Translation<'_, '_> {
     pub fn pervade(&mut self, operation: &Operation, x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
         let operands: Vec<_> = x.into_iter().chain([y]).collect();
-        if operands.iter().any(Symbolic::is_large) || self.is_refuted(self.here.and(LARGE)) {
-            return Err("it does arithmetic on large arrays, which fused loops do faster".into());
-        }
+        self.expect_small(&operands)?;
         let items = |it: &Symbolic| it.as_atom().map(|it| vec![it.clone()]).or_else(|| it.as_simple_list());
         if let Some(all) = operands.iter().map(items).collect::<Option<Vec<_>>>()
             && let len = all.iter().map(Vec::len).max().unwrap_or(1)
@@ -74,7 +99,8 @@ impl Translation<'_, '_> {
                 false => {}
             }
         }
-        self.lazily(operation, &operands).map_or_else(|| self.by_call(operation, operands), Ok)
+        let lazy = self.lazily(operation, &operands);
+        lazy.map_or_else(|| self.by_call(operation, operands).inspect(|_| self.assume_small()), Ok)
     }
 
     fn by_call(&mut self, operation: &Operation, mut operands: Vec<Symbolic>) -> Result<Symbolic, Decline> {
@@ -119,14 +145,14 @@ impl Translation<'_, '_> {
             let agree = self.code.function.test(Test::Equal, x, y);
             self.assume(key, agree);
         }
-        if !operands.iter().any(|it| matches!(it, Symbolic::Lazy(lazy) if lazy.operation.is_some())) {
+        if !operands.iter().any(|it| matches!(it, Symbolic::Lazy(lazy) if matches!(lazy.items, Items::Computed(_)))) {
             let is_small = self.code.test(Test::LessEqual, len, LARGE as i64);
             self.assume(self.here.and(LARGE), is_small);
         }
         Some(Symbolic::Lazy(Rc::new(Lazy {
             len,
             kind,
-            operation: Some(operation.clone()),
+            items: Items::Computed(operation.clone()),
             operands: operands.to_vec(),
         })))
     }
@@ -144,8 +170,43 @@ impl Translation<'_, '_> {
         let (len, most) = (self.whole(count)?, self.code.integer(limits::MAX_ITEMS as i64));
         let is_count = self.code.whole(Whole::LessUnsigned, len, most);
         self.assume(self.here, is_count);
-        let operands = vec![Symbolic::Atom(self.number(&Value::int(first.as_whole()?)))];
-        Some(Symbolic::Lazy(Rc::new(Lazy { len, kind: count.kind, operation: None, operands })))
+        Some(Lazy::counted(first.as_whole()?, len, count.kind))
+    }
+
+    /// Whether to loop over a simple vector here. The kernels are quicker on a long one.
+    pub fn is_short(&mut self, vector: &Symbolic) -> bool {
+        let (Symbolic::Boxed(boxed), key) = (vector, self.here.and(SHORT)) else { return false };
+        let is_long = boxed.example.as_ref().is_some_and(|it| it.size() > SHORT) || self.is_refuted(key);
+        let Some(len) = (!is_long).then(|| self.length(vector)).flatten() else { return false };
+        let is_short = self.code.test(Test::LessEqual, len, SHORT as i64);
+        self.assume(key, is_short);
+        true
+    }
+
+    /// The first position of an atom in a simple vector of its kind, or else the length. It gives the length too.
+    pub fn search(&mut self, vector: &Symbolic, atom: &Symbolic) -> Option<[ir::Value; 2]> {
+        let kind = atom.as_atom().map(|it| it.kind).filter(|kind| matches!(kind, Kind::Char | Kind::Int))?;
+        if self.shape(vector) != (Shape::Array { kind, rank: 1 }) || !self.is_short(vector) {
+            return None;
+        }
+        let (len, index, [head, body, end]) =
+            (self.length(vector)?, self.counter(0), [(); 3].map(|()| self.code.block()));
+        let next = self.code.block();
+        self.code.jump(head);
+        self.code.start(head);
+        let at = self.code.get(index);
+        let goes_on = self.code.function.test(Test::Less, at, len);
+        self.code.branch(goes_on, body, end);
+        self.code.start(body);
+        let item = self.item(vector, at).ok()?.as_atom()?.value;
+        let is_it = self.code.function.test(Test::Equal, item, atom.as_atom()?.value);
+        self.code.branch(is_it, end, next);
+        self.code.start(next);
+        let after = self.offset(at, 1);
+        self.code.set(index, after);
+        self.code.jump(head);
+        self.code.start(end);
+        Some([at, len])
     }
 
     /// The number of items of a simple array or a lazy vector.
@@ -164,23 +225,27 @@ impl Translation<'_, '_> {
     pub fn item(&mut self, array: &Symbolic, at: ir::Value) -> Result<Symbolic, Decline> {
         let number = match array {
             Symbolic::Atom(number) => number.clone(),
-            Symbolic::Lazy(lazy) => {
-                let mut numbers = Vec::new();
-                for operand in &lazy.operands {
-                    numbers.extend(self.item(operand, at)?.as_atom().cloned());
-                }
-                match &lazy.operation {
-                    Some(operation) => self.on_atoms(operation, &numbers).ok_or("an item can't be computed")?,
-                    None => {
-                        let whole = self.code.function.binary(Binary::Add, at, numbers[0].value);
-                        let is_float = lazy.kind.is_float();
-                        Number::strong(
-                            if is_float { self.code.convert(ir::Conversion::ToFloat, whole) } else { whole },
-                            lazy.kind,
-                        )
+            Symbolic::Lazy(lazy) => match &lazy.items {
+                Items::Computed(operation) => {
+                    let mut numbers = Vec::new();
+                    for operand in &lazy.operands {
+                        numbers.extend(self.item(operand, at)?.as_atom().cloned());
                     }
+                    self.on_atoms(operation, &numbers).ok_or("an item can't be computed")?
                 }
-            }
+                Items::Counted(first) => {
+                    let (whole, is_float) = (self.offset(at, *first), lazy.kind.is_float());
+                    Number::strong(
+                        if is_float { self.code.convert(ir::Conversion::ToFloat, whole) } else { whole },
+                        lazy.kind,
+                    )
+                }
+                &Items::Viewed(start, stride) => {
+                    let along = self.code.function.binary(Binary::Multiply, at, stride);
+                    let at = self.code.function.binary(Binary::Add, start, along);
+                    return self.item(&lazy.operands[0], at);
+                }
+            },
             Symbolic::Boxed(boxed) if let Shape::Array { kind, .. } = boxed.shape => {
                 let slot = self.slot(boxed.slot);
                 Number::strong(self.code.load(slot, storage(kind), at), kind)

@@ -1,8 +1,8 @@
 //! Running compiled code, as a transaction.
 //!
-//! The code works on its own copies of the outer names, which share their items until they are written. Success gives
-//! the copies to the names. Failure drops them, puts the random stream back, and notes how much has been printed, so
-//! that the interpreter can make the same call without printing that again.
+//! The outer names lend their values to the code's slots. A failure takes back the writes to those, puts the random
+//! stream back, and notes how much has been printed, so that the interpreter can make the same call without printing
+//! that again.
 
 use std::cell::Cell;
 
@@ -12,9 +12,11 @@ use burin_jit::{Boxed, Program, Runtime, Slots, Table, Words};
 use smallvec::SmallVec;
 
 use super::Arguments;
-use super::actions::{Action, Frame, Selection, Values, one_item, path_of};
+use super::actions::{Action, Frame, Selection, one_item, with_path};
 use super::outer::{Found, Gathered};
-use super::shape::{Shape, atom};
+use super::pervasive::LARGE;
+use super::shape::{Maker, Shape, atom};
+use super::undo::Undo;
 use super::unit::{Key, Unit};
 use crate::write::{Write, write};
 use crate::{Interpreter, Returned};
@@ -47,12 +49,16 @@ pub struct Site {
     /// What its guesses are remembered under.
     pub key: Key,
     pub has_succeeded: Cell<bool>,
+    /// The key under which it is assumed that no operand is large, if it is.
+    pub small: Option<Key>,
 }
 
 pub enum Request {
     Compute(Action),
     /// Drops all that is in the slot and after it, and puts the operands there.
     Move,
+    /// Puts the operand in a place.
+    Replace,
     /// Writes the last operand to part of the slot, which must then have the result's shape.
     Write(Vec<Selection>, Write),
     Print,
@@ -93,6 +99,8 @@ pub struct Run<'a> {
     slots: Box<Slots<Held>>,
     /// The slots of the outer names that the code may write.
     written: SmallVec<[usize; 4]>,
+    pub undo: Undo,
+    values: Vec<Value>,
     printed: usize,
     fuel: Option<u64>,
     reached: Option<Arguments>,
@@ -115,16 +123,16 @@ impl<'a> Run<'a> {
             } else if place.shape.encode(value.as_ref(), &mut |word| words.push(word), &mut |_| {}).is_some() {
                 slots.set(at, Held::Words([words[0], words[words.len() - 1]]));
             }
-            written.extend(place.is_written.then_some(at));
+            // A name gives up its value for the time being, so that writes can be made in place.
+            if let (true, Found::Name(address)) = (place.is_written, gathered[at].0)
+                && let Some((value, _)) = interpreter.names.at_mut(address)
+            {
+                *value = Value::Bool(false);
+                written.push(at);
+            }
         }
-        let (fuel, reached, lesson) = (None, None, None);
-        Self { interpreter, unit, program, gathered, slots, written, printed: 0, fuel, reached, lesson }
-    }
-
-    /// The items of the outer arrays that a call may have to copy, so as to be able to fail.
-    pub fn items_at_stake(&self) -> usize {
-        let size = |&at: &usize| if let Some(Held::Value(value)) = self.slots.get(at) { value.size() } else { 0 };
-        self.written.iter().map(size).sum()
+        let (undo, values, fuel, reached, lesson) = Default::default();
+        Self { interpreter, unit, program, gathered, slots, written, undo, values, printed: 0, fuel, reached, lesson }
     }
 
     #[inline]
@@ -150,7 +158,7 @@ impl<'a> Run<'a> {
         if unit.x.encode(x, word, slot).and_then(|()| unit.y.encode(Some(y), word, slot)).is_none() {
             return Outcome::Unsuited;
         }
-        let before: SmallVec<[_; 2]> = self.written.iter().map(|&at| self.slots.get(at).cloned()).collect();
+        self.undo.start(&self.slots, &self.written);
         let (rng, interrupt) = (self.interpreter.rng.clone(), self.interpreter.cx.interrupt.clone());
         (self.printed, self.fuel) = (0, None);
         if let Some(words) = self.program.run(0, &words, self, interrupt.flag(), STACK)
@@ -165,9 +173,7 @@ impl<'a> Run<'a> {
         if interrupt.check().is_err_and(|error| error.kind.is_cancellation()) {
             return Outcome::Interrupted;
         }
-        for (&at, held) in self.written.iter().zip(before) {
-            self.slots.set(at, held.unwrap_or_default());
-        }
+        self.undo.take_back(&mut self.slots);
         self.interpreter.rng = rng;
         self.interpreter.typed.printed += self.printed;
         Outcome::Failed
@@ -192,7 +198,7 @@ impl<'a> Run<'a> {
     }
 
     /// The value that some lent words stand for. The outer None means that it can't be made.
-    #[inline]
+    #[inline(always)]
     fn decode(&mut self, shape: &Shape, words: &mut &[u64]) -> Option<Option<Value>> {
         let mut next = || words.split_off_first().copied();
         Some(Some(match shape {
@@ -201,61 +207,58 @@ impl<'a> Run<'a> {
                 atom(Type { kind, weak: weak.or_else(|| Some(next()? != 0))? }, word)
             }
             Shape::Tacit(f) => f.0.clone(),
-            Shape::Built(maker, parts) => {
-                let parts = parts.iter().map(|part| self.decode(part, words)?).collect::<Option<_>>()?;
-                maker.make(parts)?.ok()?
-            }
-            Shape::Array { .. } | Shape::Any | Shape::Optional => {
-                let slot = next()? as usize;
-                let held =
-                    if (slot as isize) < 0 { Some(self.slots.take(!slot)) } else { self.slots.get(slot).cloned() };
-                let Some(Held::Value(value)) = held else { return Some(None) };
-                value
-            }
+            Shape::Built(maker, parts) => self.build(*maker, parts, words)?,
+            Shape::Array { .. } | Shape::Any | Shape::Optional => match next()? as usize {
+                slot if (slot as isize) < 0
+                    && let Held::Value(value) = self.slots.take(!slot) =>
+                {
+                    value
+                }
+                slot if let Some(Held::Value(value)) = self.slots.get(slot) => value.clone(),
+                _ => return Some(None),
+            },
             Shape::Absent => return Some(None),
             Shape::Place(_) | Shape::Dfn(_) => return None,
         }))
     }
 
+    #[inline(never)]
+    fn build(&mut self, maker: Maker, parts: &[Shape], words: &mut &[u64]) -> Option<Value> {
+        let mut all = Vec::with_capacity(parts.len());
+        for part in parts {
+            all.push(self.decode(part, words)??);
+        }
+        maker.make(all)?.ok()
+    }
+
+    /// `values` is empty, and only spares an allocation.
     #[inline]
-    fn serve(&mut self, site: &Site, words: &mut [u64]) -> Option<()> {
+    fn serve(&mut self, site: &Site, words: &mut [u64], values: &mut Vec<Value>) -> Option<()> {
         let (slot, mut rest) = (words[0] as usize, &words[1..]);
-        if let Request::Move | Request::Yield = site.request {
-            let all = site.operands.iter().map(|shape| self.decode(shape, &mut rest));
-            let mut all: SmallVec<[_; 4]> = all.collect::<Option<_>>()?;
-            if let Request::Yield = site.request {
-                let y = all.pop()??;
-                self.reached = Some((all.pop()?, y));
-                return None;
-            }
-            self.slots.truncate(slot);
-            for (at, value) in (slot..).zip(all) {
-                self.slots.set(at, value.map_or(Held::Nothing, Held::Value));
-            }
-            return Some(());
-        }
-        let mut operands = Values::new();
         for shape in &site.operands {
-            operands.extend(self.decode(shape, &mut rest)?);
-        }
-        let results = match &site.request {
-            Request::Compute(action) => action.run(self.interpreter, operands)?,
-            Request::Finish(frame) => {
-                let Held::Results(items) = self.slots.take(slot) else { return None };
-                let layout = frame.layout(&operands).filter(|it| it.count() == items.len())?;
-                [Array::from_items(layout, items).ok()?.into()].into_iter().collect()
+            if let Some(value) = self.decode(shape, &mut rest)? {
+                values.push(value);
             }
-            _ => return self.change(site, slot, operands),
-        };
+        }
+        if let Some(key) = site.small.filter(|_| values.iter().any(|it| it.size() > LARGE)) {
+            self.lesson = Some((key, Shape::Any));
+            return None;
+        }
+        match &site.request {
+            Request::Compute(action) => action.run(self.interpreter, values)?,
+            Request::Replace => self.undo.keep(&self.slots, slot),
+            _ => return self.change(site, slot, values),
+        }
+        (values.len() == site.results.len()).then_some(())?;
         let (mut next_word, mut next_slot) = (0, slot);
-        for (at, (shape, value)) in site.results.iter().zip(&results).enumerate() {
+        for (at, (shape, value)) in site.results.iter().zip(values.drain(..)).enumerate() {
             let word = &mut |word| (words[next_word], next_word) = (word, next_word + 1);
-            let slot = &mut |value: &Value| {
-                self.slots.set(next_slot, Held::Value(value.clone()));
+            if shape.encode(Some(&value), word, &mut |_| {}).is_none() {
+                return self.learn(site, at, Shape::of(&value)?);
+            }
+            if shape.is_boxed() {
+                self.slots.set(next_slot, Held::Value(value));
                 next_slot += 1;
-            };
-            if shape.encode(Some(value), word, slot).is_none() {
-                return self.learn(site, at, Shape::of(value)?);
             }
         }
         site.has_succeeded.set(true);
@@ -263,16 +266,24 @@ impl<'a> Run<'a> {
     }
 
     /// The requests that give nothing back.
-    fn change(&mut self, site: &Site, slot: usize, mut operands: Values) -> Option<()> {
+    #[inline]
+    fn change(&mut self, site: &Site, slot: usize, operands: &mut Vec<Value>) -> Option<()> {
         let interpreter = &mut *self.interpreter;
         match &site.request {
+            Request::Move => {
+                self.slots.truncate(slot);
+                (slot..).zip(operands.drain(..)).for_each(|(at, value)| self.slots.set(at, Held::Value(value)));
+            }
             Request::Write(selections, how) => {
-                let (value, Held::Value(target)) = (operands.pop()?, self.slots.get_mut(slot)) else { return None };
-                let path = path_of(selections, &operands)?;
-                if *how == Write::Append && !path.is_empty() {
-                    one_item(&interpreter.cx, target.clone(), &path)?;
-                }
-                write(&interpreter.cx, target, &path, value, *how).ok()?;
+                let (value, cx) = (operands.pop()?, &interpreter.cx);
+                self.undo.before_write(&self.slots, slot, Some(&value).filter(|_| selections.is_empty()));
+                let Held::Value(target) = self.slots.get_mut(slot) else { return None };
+                with_path(selections, operands, |path| {
+                    if *how == Write::Append && !path.is_empty() {
+                        one_item(cx, target, path)?;
+                    }
+                    write(cx, target, path, value, *how).ok()
+                })?;
                 if site.results[0] != Shape::Any && Shape::of(target)? != site.results[0] {
                     let actual = Shape::of(target)?.boxed();
                     return self.learn(site, 0, actual);
@@ -287,7 +298,6 @@ impl<'a> Run<'a> {
                 interpreter.style.boxed = boxed;
                 self.printed += outcome.map(|()| 1).ok()?;
             }
-            Request::Release => {}
             Request::Prepare => self.slots.set(slot, Held::Words([0; 2])),
             Request::Collect => {
                 let item = Returned { value: operands.pop(), shy: false }.or_empty(interpreter).ok()?;
@@ -296,8 +306,18 @@ impl<'a> Run<'a> {
                     other => *other = Held::Results(vec![item]),
                 }
             }
+            Request::Finish(frame) => {
+                let Held::Results(items) = self.slots.take(slot) else { return None };
+                let layout = frame.layout(operands).filter(|it| it.count() == items.len())?;
+                self.slots.set(slot, Held::Value(Array::from_items(layout, items).ok()?.into()));
+            }
+            Request::Refute => self.lesson = Some((site.key, Shape::Any)),
             Request::Stall => self.fuel = operands[0].as_whole().map(|fuel| fuel as u64),
-            _ => self.lesson = Some((site.key, Shape::Any)),
+            Request::Yield => {
+                let y = operands.pop()?;
+                self.reached = Some((operands.pop(), y));
+            }
+            Request::Release | Request::Compute(_) | Request::Replace => {}
         }
         Some(())
     }
@@ -318,8 +338,16 @@ impl Runtime for Run<'_> {
     }
 
     fn answer(&mut self, site: usize, words: &mut [u64]) -> bool {
-        let unit = self.unit;
-        self.serve(&unit.sites[site], words).is_some()
+        let (unit, mut values) = (self.unit, std::mem::take(&mut self.values));
+        let has_succeeded = self.serve(&unit.sites[site], words, &mut values).is_some();
+        values.clear();
+        self.values = values;
+        has_succeeded
+    }
+
+    #[inline]
+    fn watches(&mut self, slot: usize, index: usize) -> bool {
+        self.undo.before_item(&self.slots, slot, index)
     }
 }
 

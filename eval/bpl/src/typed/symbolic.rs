@@ -9,7 +9,7 @@ use burin_array::{Array, Kind, Layout, Type, Value};
 use burin_glyphs::bpl::Operator;
 use burin_jit::{self as ir, Binary};
 
-use super::actions::{Action, Selection, Values};
+use super::actions::{Action, Selection};
 use super::functions::find_form;
 use super::pervasive::{LARGE, Lazy};
 use super::run::{Request, Site};
@@ -128,6 +128,17 @@ impl Translation<'_, '_> {
         Ok(self.compute(action, operands, 1)?.swap_remove(0))
     }
 
+    /// Declines if any of the operands is known to be large, or has turned out to be.
+    pub fn expect_small(&self, operands: &[Symbolic]) -> Result<(), Decline> {
+        let is_large = operands.iter().any(Symbolic::is_large) || self.is_refuted(self.here.and(LARGE));
+        if is_large { Err("it works on large arrays, which fused loops do faster".into()) } else { Ok(()) }
+    }
+
+    /// Makes the last request of the runtime find out if that was wrong.
+    pub fn assume_small(&mut self) {
+        self.compiler.pass.sites.last_mut().into_iter().for_each(|site| site.small = Some(self.here.and(LARGE)));
+    }
+
     /// An action's results on samples of its operands.
     fn try_out(&mut self, action: &Action, operands: &[Symbolic]) -> Option<Vec<Value>> {
         let glyph = match (action, operands.first()) {
@@ -147,7 +158,7 @@ impl Translation<'_, '_> {
             }
             _ => it.sample(if selects { 0 } else { 1 }),
         };
-        let samples: Values = operands.iter().map(sample).collect::<Option<_>>()?;
+        let mut samples: Vec<_> = operands.iter().map(sample).collect::<Option<_>>()?;
         // A power might never end on a sample.
         let repeats = &|it: &Form| matches!(it, Form::Dyadic(Operator::StarDiaeresis, ..)).then_some(());
         if samples.iter().any(|it| find_form(it, repeats).is_some()) {
@@ -155,7 +166,7 @@ impl Translation<'_, '_> {
         }
         let (interpreter, first) = (&mut *self.compiler.interpreter, samples.first().cloned());
         let rng = interpreter.rng.clone();
-        let results = action.run(interpreter, samples).map(|it| it.into_vec());
+        let results = action.run(interpreter, &mut samples).map(|()| samples);
         interpreter.rng = rng;
         // A sample of a key is seldom one that the array has.
         let any_item = first.filter(|it| matches!(action, Action::Select(..)) && it.rank() == 1 && it.size() > 0);
@@ -174,7 +185,14 @@ impl Translation<'_, '_> {
         let mut words = vec![self.slot(slot.unwrap_or(Slot::Own(self.path.top)))];
         let shapes: Vec<_> = operands.iter().map(|it| self.shape(it)).collect();
         operands.iter().zip(&shapes).for_each(|(operand, shape)| self.lend(shape, operand, true, &mut words));
-        let site = Site { request, operands: shapes, results: results.to_vec(), key, has_succeeded: Cell::new(false) };
+        let site = Site {
+            request,
+            operands: shapes,
+            results: results.to_vec(),
+            key,
+            has_succeeded: Cell::new(false),
+            small: None,
+        };
         self.compiler.pass.sites.push(site);
         let types: Vec<_> = results.iter().flat_map(|it| it.types(false)).collect();
         let registers = &mut self.code.ask(self.compiler.pass.sites.len() - 1, &words, &types).into_iter();

@@ -61,7 +61,7 @@ impl Translation<'_, '_> {
                 let entry = self.own.is_none().then_some(body);
                 Ok(Symbolic::Dfn(self.compiler.dfn(Dfn { text, numerics, root: at, level: 0, entry })))
             }
-            Holds::Tacit(function) => Ok(Symbolic::Tacit(function.0)),
+            Holds::Tacit(constant) => self.constant(&constant.0),
             Holds::Built(maker, count) => {
                 let parts =
                     (0..count).map(|part| self.outer(Source::Part(at, part)).and_then(|it| self.read_place(it)));
@@ -148,7 +148,7 @@ impl Translation<'_, '_> {
             }
             (shape, value) => {
                 self.settle(&|it| it.hold == Hold::Volatile)?;
-                self.ask(Request::Compute(Action::Keep), Some(slot), &[value], &[shape], self.here);
+                self.ask(Request::Replace, Some(slot), &[value], &[shape], self.here);
             }
         }
         Ok(())
