@@ -159,6 +159,12 @@ impl Emitter<'_> {
                 return self.dyad(Dyad::Multiply, x, x);
             }
             (Dyad::Power, ..) => return self.math(math!(|x, y| real::dyad(Dyad::Power, false)(x, y)), x, y),
+            (Dyad::Gcd, ..) if self.numerics.tolerant() && !x.of.kind.is_fixed() && !y.of.kind.is_fixed() => {
+                return self.math(math!(|x, y| of_finite(Dyad::Gcd, x, y)), x, y);
+            }
+            (Dyad::Lcm, ..) if self.numerics.tolerant() && !x.of.kind.is_fixed() && !y.of.kind.is_fixed() => {
+                return self.math(math!(|x, y| of_finite(Dyad::Lcm, x, y)), x, y);
+            }
             (Dyad::Circular(false), ..) if x.known.is_some() => {
                 return self.math(math!(|x, y| real::monad(Monad::Circular(x as u8, false), false)(y)), x, y);
             }
@@ -335,6 +341,11 @@ impl Emitter<'_> {
     fn float(&mut self, value: f64) -> Value {
         self.code.function.constant(ir::Type::F64, value)
     }
+}
+
+/// A tolerant function that is an error for an infinity.
+fn of_finite(f: Dyad, x: f64, y: f64) -> f64 {
+    if x.is_finite() && y.is_finite() { real::dyad(f, true)(x, y) } else { f64::NAN }
 }
 
 fn is_power_of_two(y: f64) -> bool {

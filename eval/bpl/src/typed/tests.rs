@@ -177,8 +177,10 @@ impl Generator {
         };
         let y = self.term(less, names);
         match self.0.u8(..16) {
-            0..=6 => format!("({}){}{y}", self.term(less, names), self.pick("+ + - - × × ÷ ÷ | | ⌊ ⌈ π ÷ₓ ⊣ -⍨")),
-            7..=9 => format!("{}({y})", self.pick("- ÷ | ⌊ ⌈ √ ≥ ≤ ⊼ ⊽ × half π (+/,↢1)")),
+            0..=6 => {
+                format!("({}){}{y}", self.term(less, names), self.pick("+ + - - × × ÷ ÷ | | ⌊ ⌈ π ÷ₓ ⊣ -⍨ ∨ ∧ ≠ᵇ"))
+            }
+            7..=9 => format!("{}({y})", self.pick("- ÷ | ⌊ ⌈ √ ≥ ≤ ⊼ ⊽ × ~ half π (+/,↢1)")),
             10 => self.test(less, names),
             11 => format!("~({}){}{}", self.test(less, names), self.pick("∧ ∨"), self.test(0, names)),
             12 => format!("{}.[({y})]", self.pick("floats whole kept [5;6;7]")),

@@ -170,9 +170,7 @@ impl Unit {
         let Compiler { outer, pass, dfns, loops, .. } = compiler;
         let is_useful = !pass.is_stale && (loops || result.is_ok() && !pass.misses_used_line);
         let all: Option<Vec<_>> = [Some(first)].into_iter().chain(pass.procedures.into_iter().map(|it| it.1)).collect();
-        let program = all.filter(|_| is_useful).and_then(|all| {
-            Program::compile(&all, if std::env::var("TH").is_ok() { Effort::Thorough } else { Effort::Quick })
-        });
+        let program = all.filter(|_| is_useful).and_then(|all| Program::compile(&all, Effort::Quick));
         let first_reason = pass.reasons.first().map(|it| it.1.clone()).or(result.clone().err());
         let verdict = |(at, dfn): (usize, &Dfn)| {
             let own = pass.reasons.iter().find(|it| it.0 == at).map(|it| it.1.clone());
