@@ -53,6 +53,7 @@ fn the_examples_draw_no_finding() {
 #[test]
 fn explain_prints_a_page_or_the_codes() {
     assert!(run(&[], &["explain", "unused-name"]).stdout.starts_with("# `unused-name`\n"));
+    assert!(run(&[], &["explain", "E248"]).stdout.starts_with("# `E248`\n"));
     assert!(run(&[], &["explain"]).stdout.lines().any(|line| line == "split-call"));
     assert_eq!(run(&[], &["explain", "no-such-code"]).status, 2);
 }

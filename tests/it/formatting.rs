@@ -40,6 +40,16 @@ fn a_folder_is_checked_and_then_formatted_in_place() {
 }
 
 #[test]
+fn each_file_is_formatted_in_its_own_language_and_respelled_on_request() {
+    let folder = folder(&[("a.bpl", UNTIDY.as_bytes()), ("b.bee", b"set OK:=1<=2;")]);
+    assert_eq!(fmt(&folder, &["--glyphs", "."]).status, 0);
+    assert_eq!([read(&folder, "a.bpl"), read(&folder, "b.bee")], [TIDY, "set OK := 1 ≤ 2;\n"]);
+    assert_eq!(fmt(&folder, &["--check", "--ascii", "b.bee"]).status, 1);
+    assert_eq!(fmt(&folder, &["--ascii", "b.bee"]).status, 0);
+    assert_eq!(read(&folder, "b.bee"), "set OK := 1 <= 2;\n");
+}
+
+#[test]
 fn standard_input_goes_to_standard_output() {
     let folder = folder(&[]);
     assert_eq!(fmt(&folder, &["-"]), Ended { status: 0, stdout: TIDY.into(), stderr: String::new() });

@@ -93,6 +93,10 @@ impl Language for Bee {
         &['.', '$']
     }
 
+    fn signature_triggers(&self) -> &'static [char] {
+        &['(', ',']
+    }
+
     fn signatures(&self, db: &Database, at: FilePosition) -> Option<Signatures> {
         signature::signatures(db, at)
     }

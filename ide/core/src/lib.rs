@@ -88,6 +88,11 @@ pub trait Language: Sync {
     /// The characters after which an editor should ask for completions by itself.
     fn completion_triggers(&self) -> &'static [char];
 
+    /// The characters after which an editor should ask for signatures by itself.
+    fn signature_triggers(&self) -> &'static [char] {
+        &[]
+    }
+
     fn signatures(&self, db: &Database, at: FilePosition) -> Option<Signatures>;
 
     /// The rewritings of a selection that keep the program's result. Fixes come with their diagnostics.

@@ -1,5 +1,7 @@
 //! What the server announces that it can do.
 
+use std::collections::BTreeSet;
+
 use tower_lsp_server::ls_types::*;
 
 use crate::lines::Encoding;
@@ -14,7 +16,8 @@ pub fn encoding(client: &ClientCapabilities) -> Encoding {
 /// `prefix` is the key that starts a glyph's name.
 pub fn announce(encoding: Encoding, prefix: char) -> ServerCapabilities {
     let languages = burin_languages::ALL.iter();
-    let completion_triggers = languages.flat_map(|it| it.language.completion_triggers()).chain([&prefix]);
+    let completion_triggers = languages.clone().flat_map(|it| it.language.completion_triggers()).chain([&prefix]);
+    let signature_triggers = languages.flat_map(|it| it.language.signature_triggers());
     // Any key but a letter ends a glyph's name.
     let name_enders = (' '..='~').filter(|&it| !it.is_ascii_alphabetic() && it != prefix).chain([prefix]);
     let yes = Some(true);
@@ -57,10 +60,13 @@ pub fn announce(encoding: Encoding, prefix: char) -> ServerCapabilities {
         workspace_symbol_provider: yes.map(OneOf::Left),
         folding_range_provider: yes.map(Into::into),
         completion_provider: Some(CompletionOptions {
-            trigger_characters: Some(completion_triggers.map(char::to_string).collect()),
+            trigger_characters: Some(distinct(completion_triggers)),
             ..Default::default()
         }),
-        signature_help_provider: Some(SignatureHelpOptions::default()),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: Some(distinct(signature_triggers)),
+            ..Default::default()
+        }),
         document_formatting_provider: yes.map(OneOf::Left),
         document_on_type_formatting_provider: Some(DocumentOnTypeFormattingOptions {
             first_trigger_character: "\n".into(),
@@ -77,4 +83,13 @@ pub fn announce(encoding: Encoding, prefix: char) -> ServerCapabilities {
         })),
         ..Default::default()
     }
+}
+
+fn distinct<'a>(characters: impl Iterator<Item = &'a char>) -> Vec<String> {
+    BTreeSet::from_iter(characters).into_iter().map(char::to_string).collect()
+}
+
+/// Whether a request is for another language: triggers are announced for all of them at once.
+pub fn is_foreign(trigger: Option<&str>, own: &[char]) -> bool {
+    trigger.is_some_and(|it| !it.starts_with(own))
 }

@@ -246,7 +246,11 @@ impl LanguageServer for Server {
         if let Some(glyphs) = self.complete_glyph(&params) {
             return Ok(Some(glyphs));
         }
-        let question = |project: &Project, document: &Document, at| {
+        let trigger = params.context.and_then(|it| it.trigger_character);
+        let question = move |project: &Project, document: &Document, at| {
+            if capabilities::is_foreign(trigger.as_deref(), document.language().completion_triggers()) {
+                return None;
+            }
             let found = document.language().completions(&project.db, at);
             Some(convert::completions(&document.lines, document.file.text(&project.db), found))
         };
@@ -254,7 +258,11 @@ impl LanguageServer for Server {
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
-        let question = |project: &Project, document: &Document, at| {
+        let trigger = params.context.filter(|it| !it.is_retrigger).and_then(|it| it.trigger_character);
+        let question = move |project: &Project, document: &Document, at| {
+            if capabilities::is_foreign(trigger.as_deref(), document.language().signature_triggers()) {
+                return None;
+            }
             document.language().signatures(&project.db, at).map(convert::signatures)
         };
         self.questions.at(params.text_document_position_params, question).await

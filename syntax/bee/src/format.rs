@@ -36,8 +36,8 @@ pub fn format(text: &str) -> Result<Changes, Mistake> {
     }
     let last = if solid.is_empty() { "" } else { ending };
     change(TextRange::new(done, TextSize::of(text)), last.into());
-    let kinds = tokens(&(writer.written + last)).into_iter().map(|it| it.kind).filter(|it| *it != Whitespace);
-    if !kinds.eq(solid.iter().map(SyntaxToken::kind)) {
+    let kinds = |text: &str| tokens(text).into_iter().map(|it| it.kind).filter(|it| *it != Whitespace);
+    if !kinds(&(writer.written + last)).eq(kinds(text)) {
         return Err(Mistake::new(Code::Syntax, TextRange::default(), "formatting would change how this is read"));
     }
     Ok(changes)

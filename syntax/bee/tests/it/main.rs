@@ -54,8 +54,9 @@ fn formatted(text: &str) -> String {
 }
 
 const TIDY: &str = r##"use $lib.(a, b);
+use match as game;
 
-+-----+
++------
 | box |
 -+
 type Grid: {S:[Q(5,2)](2, 3)};
@@ -96,9 +97,9 @@ return;
 fn code_is_laid_out_however_it_was_spaced() {
     assert_eq!(formatted(TIDY), TIDY);
     let flat: String =
-        TIDY.lines().map(|it| format!("{}  \n", it.trim().replace(", ", " ,").replace(" := ", ":="))).collect();
-    assert_eq!(formatted(&flat).replace("|  \n", "|\n").replace("-+  \n", "-+\n"), TIDY);
-    assert_eq!(formatted("rule main:print 1;\n\n\n\nreturn;"), "rule main:\n  print 1;\n\nreturn;\n");
+        TIDY.lines().map(|it| format!("{}\n", it.trim().replace(", ", " ,").replace(" := ", ":="))).collect();
+    assert_eq!(formatted(&flat), TIDY);
+    assert_eq!(formatted("rule main:print 1;  \n\n\n\nreturn;"), "rule main:\n  print 1;\n\nreturn;\n");
 }
 
 #[test]
