@@ -79,8 +79,3 @@ INDEX ERROR
 19999
       down 20000
 LIMIT ERROR
-
-⍝ One call by the runtime leaves the rest compiled
-      report←•explain "{⍵=0?⍺;(⍺+↑⍋[3|⍵;1])∇⍵-1}⍨1000"
-      report.dfns.compiled
-[$t]

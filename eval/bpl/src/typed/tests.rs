@@ -50,6 +50,16 @@ fn agree(generate: fn(&mut Generator) -> Vec<String>) {
 }
 
 #[test]
+fn an_unusual_primitive_or_an_output_leaves_the_rest_compiled() {
+    on_big_stack(|| {
+        let mut interpreter = interpreter(Route::Auto, Capture::default());
+        interpreter.run("<test>", "{⍵=0?⍺;⎕←⍵ ⋄ (⍺+↑⍋[3|⍵;1])∇⍵-1}⍨300", false).unwrap();
+        let verdicts = interpreter.typed.verdicts.iter().flatten().map(|it| (it.is_compiled, it.reason.clone()));
+        assert_eq!(verdicts.collect::<Vec<_>>(), [(true, None)]);
+    });
+}
+
+#[test]
 fn code_is_freed_with_its_dfn() {
     on_big_stack(|| {
         let mut interpreter = interpreter(Route::Always, Capture::default());
