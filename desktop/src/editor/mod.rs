@@ -172,7 +172,7 @@ impl Editors {
         }
         self.read_shortcuts();
         if self.focused().is_some() {
-            // Until a widget has had the keyboard for a whole frame, egui would take an arrow or Tab to move on from it.
+            // Until a widget has had the keyboard for a whole frame, egui takes an arrow or Tab to move on from it.
             self.ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
         }
     }

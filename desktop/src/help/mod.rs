@@ -2,7 +2,7 @@
 
 mod by_example;
 
-use burin_glyphs::{Category, Meaning};
+use burin_glyphs::{MANIFEST, Meaning};
 use burin_ide_core::{Role, typing};
 use burin_languages::{Hosted, Match};
 use by_example::ByExample;
@@ -76,11 +76,15 @@ impl Help {
 
     fn show_index(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for category in Category::ALL {
-            for meaning in self.hosted.records.meanings.iter().filter(|it| it.category == category) {
-                if row(ui, meaning.spelling, typing::role(category), &meaning.title()).clicked() {
-                    self.page = Some(meaning);
-                }
+        // The manifest has the characters in the order that people meet them, with arithmetic first.
+        let mut meanings = Vec::from_iter(self.hosted.records.meanings);
+        meanings.sort_by_cached_key(|meaning| {
+            let character = MANIFEST.characters.iter().position(|it| Some(it.glyph) == meaning.glyph());
+            (meaning.category as u8, character)
+        });
+        for meaning in meanings {
+            if row(ui, meaning.spelling, typing::role(meaning.category), &meaning.title()).clicked() {
+                self.page = Some(meaning);
             }
         }
     }

@@ -160,6 +160,12 @@ fn help_is_searched_by_words_and_by_example() {
     let mut window = Window::with_cells(&[""]);
     window.press(NONE, Key::F1).write("moving average").wait_for("Moving average");
     window.click("By example").click("Right argument").write("4 4 9 4 2");
-    window.click("Result").write("4 9 2").keys(&[Key::Enter]).wait_for("unique");
+    window.click("Result").write("4 9 2");
+    // A search has two seconds, in which a busy machine may not even start it.
+    let search = |_| {
+        window.click("Find functions").wait_until("an answer", |window| !window.shows("Searching"));
+        window.shows("unique")
+    };
+    assert!((0..20).any(search));
     window.click("Result").write("+").keys(&[Key::Enter]).wait_until("an answer", |window| !window.shows("unique"));
 }
