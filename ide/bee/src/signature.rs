@@ -14,8 +14,8 @@ pub fn signatures(db: &Database, at: FilePosition) -> Option<Signatures> {
     let item = module(db, at.file).item_at(at.offset)?;
     let offset = at.offset.min(item.range.end()) - item.range.start();
     // An unfinished call ends before the space that the cursor is in.
-    let before = std::iter::successors(item.parse.syntax().token_at_offset(offset).left_biased(), |it| it.prev_token());
-    let last = before.into_iter().find(|it| !it.kind().is_trivia())?;
+    let before = at.file.text(db)[TextRange::at(item.range.start(), offset)].trim_end();
+    let last = item.parse.syntax().token_at_offset(TextSize::of(before)).left_biased()?;
     let is_open =
         |it: &ast::Arguments| last.kind() != SyntaxKind::RightParen || last.parent().as_ref() != Some(it.syntax());
     let (arguments, call) = (last.parent_ancestors().filter_map(ast::Arguments::cast).filter(is_open))
