@@ -140,7 +140,7 @@ pub enum Callee {
 }
 
 /// How a scalar's word is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Signed,
     Unsigned,
@@ -161,7 +161,7 @@ pub enum Unary {
 }
 
 /// Each fails where its result would leave its kind, unless it says that it wraps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
     Add,
     WrappingAdd,

@@ -1,10 +1,11 @@
 //! Compiling the loops and functions that run often, through the IR that every language shares.
 //!
 //! Compiled code starts at a landing and covers its loop or function, with all that those call. It does the ordinary
-//! case of each op and *leaves* at anything else: a check that fails, a collection that is due, a `yield`, or the end of
-//! what it covers. Each of its calls then hands over the registers that are still needed, and the machine goes on from
-//! that very op. So no effect is repeated, and every failure is the machine's to report.
+//! case of each op and *leaves* at anything else: a check that fails, a collection that is due, a `yield`, or the
+//! end of what it covers. Each of its calls then hands over the registers that are still needed, and the machine goes
+//! on from that very op. So no effect is repeated, and every failure is the machine's to report.
 
+mod known;
 mod liveness;
 mod ops;
 mod reals;

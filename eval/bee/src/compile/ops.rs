@@ -2,7 +2,7 @@
 
 use burin_jit::{self as jit, Binary, Conversion, Overflowing, Type, Value, Whole};
 
-use super::translate::{Translator, always_leaves};
+use super::translate::{Role, Translator, always_leaves};
 use super::unit::Ask;
 use crate::code::{Arithmetic, Kind, Op, Register, Test, Unary};
 use crate::store::Packing;
@@ -13,8 +13,7 @@ const INTEGER_LIMIT: f64 = 9_223_372_036_854_775_808.0;
 impl Translator<'_, '_> {
     /// Translates the current op, and says whether the code goes on to the next.
     pub fn op(&mut self) -> bool {
-        let (op, constant) = (&self.function.ops[self.at], self.constant.take());
-        let is_from_end = |index| constant.is_some_and(|(register, word)| register == index && (word as i64) < 0);
+        let op = &self.function.ops[self.at];
         self.continue_stretch(op);
         match *op {
             _ if always_leaves(op) => {
@@ -22,9 +21,8 @@ impl Translator<'_, '_> {
                 return false;
             }
             Op::Constant { to, word } => {
-                let value = self.procedure.integer(word as i64);
+                let value = self.known.constant(word, || self.procedure.integer(word as i64));
                 self.set(to, value);
-                self.constant = Some((to, word));
             }
             Op::Move { to, from } => {
                 let (value, unchecked) = (self.get(from), self.held_unchecked(from));
@@ -63,15 +61,24 @@ impl Translator<'_, '_> {
                 let length = this.procedure.length(table, packing.storage());
                 this.set(to, length);
             }),
-            Op::Load { to, table, index, packing } => self.index(|this| {
-                let (table, index) = this.position(table, index, packing, is_from_end(index));
-                let value = this.procedure.load(table, packing.storage(), index);
-                this.set(to, value);
-            }),
+            Op::Load { to, table, index, packing } => {
+                let key @ (_, table, index) = (packing, self.get_as(table, Type::I64), self.get_as(index, Type::I64));
+                match self.known.elements.get(&key) {
+                    Some(&value) => self.set(to, value),
+                    None => self.index(|this| {
+                        let index = this.position(table, index, packing);
+                        let value = this.procedure.load(table, packing.storage(), index);
+                        this.known.elements.insert(key, value);
+                        this.set(to, value);
+                    }),
+                }
+            }
             Op::Store { table, index, value, packing } => self.index(|this| {
-                let (table, index) = this.position(table, index, packing, is_from_end(index));
-                let value = this.get_as(value, packing.storage().read_as());
+                let (table, index) = (this.get_as(table, Type::I64), this.get_as(index, Type::I64));
+                let (index, value) =
+                    (this.position(table, index, packing), this.get_as(value, packing.storage().read_as()));
                 this.procedure.store(table, packing.storage(), index, value);
+                this.known.note_store(packing);
             }),
             Op::Jump(target) => self.procedure.jump(self.blocks[&target]),
             Op::JumpIf { condition, is, target } => {
@@ -88,25 +95,23 @@ impl Translator<'_, '_> {
         op.falls_through()
     }
 
-    /// Only a loop or a function that makes calls can be on a cycle.
+    /// Only a loop, or a procedure that makes calls, can be on a cycle.
     fn poll(&mut self) {
-        if self.blocks.contains_key(&self.at)
-            || self.at > 0
-            || self.function.ops.iter().any(|it| matches!(it, Op::Call { .. }))
-        {
+        let makes_calls = || self.function.ops.iter().any(|it| matches!(it, Op::Call { .. }));
+        let is_inlined = matches!(self.role, Role::Inlined { .. });
+        if self.blocks.contains_key(&self.at) || self.at > 0 || (!is_inlined && makes_calls()) {
             let is_stopped = self.procedure.is_stopped();
             self.leave_if(is_stopped);
         }
     }
 
-    /// A table and an index into it. One that is written as a negative literal counts from the end.
-    fn position(&mut self, table: Register, index: Register, packing: Packing, is_from_end: bool) -> (Value, Value) {
-        let (table, index) = (self.get_as(table, Type::I64), self.get_as(index, Type::I64));
-        if !is_from_end {
-            return (table, index);
+    /// An index that is a negative constant counts from the end.
+    fn position(&mut self, table: Value, index: Value, packing: Packing) -> Value {
+        if self.known.number(index).is_none_or(|index| index >= 0) {
+            return index;
         }
         let length = self.procedure.length(table, packing.storage());
-        (table, self.binary(Binary::Add, length, index))
+        self.binary(Binary::Add, length, index)
     }
 
     fn require(&mut self, condition: Value) {
@@ -176,7 +181,13 @@ impl Translator<'_, '_> {
 
     fn integer(&mut self, op: Arithmetic, kind: Kind, x: Value, y: Value) -> Option<Value> {
         use {Overflowing as O, Whole as W};
-        Some(match op {
+        if let Some(&result) = self.known.results.get(&(op, kind, x, y)) {
+            return Some(result);
+        }
+        let result = match op {
+            Arithmetic::Add | Arithmetic::Subtract if self.known.number(y).is_some_and(|by| by > 0) => {
+                self.stepped(op, kind, x, y)
+            }
             Arithmetic::Add => self.checked(either(kind, O::Add, O::AddUnsigned), x, y),
             Arithmetic::Subtract => self.checked(either(kind, O::Subtract, O::SubtractUnsigned), x, y),
             Arithmetic::Multiply => self.checked(either(kind, O::Multiply, O::MultiplyUnsigned), x, y),
@@ -189,8 +200,19 @@ impl Translator<'_, '_> {
             Arithmetic::And => self.binary(Binary::And, x, y),
             Arithmetic::Or => self.binary(Binary::Or, x, y),
             Arithmetic::Xor => self.binary(Binary::Xor, x, y),
-            _ => return self.extreme(op, kind, x, y),
-        })
+            _ => self.extreme(op, kind, x, y)?,
+        };
+        self.known.results.insert((op, kind, x, y), result);
+        Some(result)
+    }
+
+    /// Adding or subtracting a positive constant has overflowed if the result went the wrong way: a quicker test.
+    fn stepped(&mut self, op: Arithmetic, kind: Kind, x: Value, by: Value) -> Value {
+        let result = self.binary(if op == Arithmetic::Add { Binary::Add } else { Binary::Subtract }, x, by);
+        let (low, high) = if op == Arithmetic::Add { (x, result) } else { (result, x) };
+        let went_right = self.compare(Test::Less, kind, low, high);
+        self.require(went_right);
+        result
     }
 
     fn checked(&mut self, op: Overflowing, x: Value, y: Value) -> Value {

@@ -6,66 +6,99 @@ use std::rc::Rc;
 use burin_jit::{Binary, Block, Conversion, Procedure, Test, Type, Value, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::known::Known;
 use super::liveness::{Liveness, reads, writes};
 use super::reals::Stretch;
 use super::unit::{Ask, Plan, Site};
-use crate::code::{Callee, Function, Op, Register, Word};
+use crate::code::{Callee, Function, Op, Register};
 
 pub struct Translator<'a, 'p> {
     plan: &'a mut Plan<'p>,
+    pub procedure: &'a mut Procedure,
     pub function: &'a Rc<Function>,
     pub liveness: Rc<Liveness>,
-    /// For the entry, the registers that it may write.
-    written: Option<FxHashSet<Register>>,
-    pub procedure: Procedure,
+    pub role: Role,
+    /// How many more calls may nest.
+    room: Value,
     variables: FxHashMap<Register, Variable>,
     /// The block for each op that is jumped to.
     pub blocks: FxHashMap<usize, Block>,
     /// The blocks that leave, which are added last, each with its site.
     exits: Vec<(Block, usize)>,
-    /// The op that is being translated, and the constant that the op before it gave.
+    /// The op that is being translated.
     pub at: usize,
-    pub constant: Option<(Register, Word)>,
+    pub known: Known,
     pub stretch: Option<Stretch>,
+}
+
+pub enum Role {
+    /// With the registers that it may write.
+    Entry(FxHashSet<Register>),
+    Callee,
+    /// A copy inside its caller. It gives its results to variables, and its caller leaves once it has.
+    Inlined {
+        results: Vec<(Variable, Type)>,
+        done: Block,
+        left: Block,
+    },
 }
 
 impl<'a, 'p> Translator<'a, 'p> {
     pub fn translate(
-        plan: &'a mut Plan<'p>,
-        function: &'a Rc<Function>,
+        plan: &mut Plan,
+        function: &Rc<Function>,
         covered: Range<usize>,
         inputs: &[Register],
-        written: Option<FxHashSet<Register>>,
+        role: Role,
     ) -> Option<Procedure> {
-        let parameters = [vec![Type::I64], types(function, inputs)].concat();
-        let mut procedure = if written.is_some() { Procedure::entry(&parameters) } else { Procedure::new(&parameters) };
-        procedure.declare_results(&types(function, if written.is_some() { &[] } else { &function.results }));
-        let (liveness, (variables, blocks, exits, at, constant, stretch)) =
-            (plan.liveness(function)?, Default::default());
-        let mut this =
-            Self { plan, function, liveness, written, procedure, variables, blocks, exits, at, constant, stretch };
-        for (at, &register) in inputs.iter().enumerate() {
-            this.set(register, this.procedure.parameter(1 + at));
-        }
-        let (reached, mut is_open) = (this.find_blocks(&covered), true);
+        let (parameters, is_entry) =
+            ([vec![Type::I64], types(function, inputs)].concat(), matches!(role, Role::Entry(_)));
+        let mut procedure = if is_entry { Procedure::entry(&parameters) } else { Procedure::new(&parameters) };
+        procedure.declare_results(&types(function, if is_entry { &[] } else { &function.results }));
+        let (liveness, room) = (plan.liveness(function)?, procedure.parameter(0));
+        let inputs: Vec<_> = inputs.iter().enumerate().map(|(at, &it)| (it, procedure.parameter(1 + at))).collect();
+        Translator::new(plan, &mut procedure, function, liveness, role, room).add(covered, inputs);
+        Some(procedure)
+    }
+
+    fn new(
+        plan: &'a mut Plan<'p>,
+        procedure: &'a mut Procedure,
+        function: &'a Rc<Function>,
+        liveness: Rc<Liveness>,
+        role: Role,
+        room: Value,
+    ) -> Self {
+        let (variables, blocks, exits, at, known, stretch) = Default::default();
+        Self { plan, procedure, function, liveness, role, room, variables, blocks, exits, at, known, stretch }
+    }
+
+    /// Adds the covered ops, which start with these registers set.
+    fn add(mut self, covered: Range<usize>, inputs: Vec<(Register, Value)>) {
+        inputs.into_iter().for_each(|(register, value)| self.set(register, value));
+        let (reached, mut is_open) = (self.find_blocks(&covered), true);
         for at in covered.clone().filter(|at| reached.contains(at)) {
-            this.at = at;
-            if let Some(&block) = this.blocks.get(&at) {
+            self.at = at;
+            if let Some(&block) = self.blocks.get(&at) {
                 if is_open {
-                    this.end_stretch();
-                    this.procedure.jump(block);
+                    self.end_stretch();
+                    self.procedure.jump(block);
                 }
-                this.procedure.start(block);
-                this.constant = None;
+                self.join(block);
             }
-            is_open = this.op();
+            is_open = self.op();
         }
         if is_open {
-            this.end_stretch();
-            this.leave_at(covered.end);
+            self.end_stretch();
+            self.leave_at(covered.end);
         }
-        this.add_exits();
-        Some(this.procedure)
+        self.add_exits();
+    }
+
+    /// Starts a block that other paths may reach.
+    fn join(&mut self, block: Block) {
+        self.procedure.start(block);
+        self.known = Known::default();
     }
 
     /// Gives the covered ops that compiled code can reach, and makes a block for each target of a jump.
@@ -92,7 +125,9 @@ impl<'a, 'p> Translator<'a, 'p> {
     }
 
     fn exit_with(&mut self, at: usize, mut registers: Vec<Register>, purpose: Ask) -> Block {
-        registers.retain(|it| self.written.as_ref().is_none_or(|written| written.contains(it)));
+        if let Role::Entry(written) = &self.role {
+            registers.retain(|it| written.contains(it));
+        }
         let block = self.procedure.cold_block();
         self.exits.push((block, self.plan.sites.len()));
         self.plan.sites.push(Site { function: self.function.clone(), at, registers, purpose });
@@ -113,14 +148,17 @@ impl<'a, 'p> Translator<'a, 'p> {
     fn add_exits(&mut self) {
         let failure = self.procedure.cold_block();
         for (block, site) in std::mem::take(&mut self.exits) {
-            self.procedure.start(block);
+            self.join(block);
             self.procedure.on_failure(failure);
             let values: Vec<_> = self.plan.sites[site].registers.clone().into_iter().map(|it| self.get(it)).collect();
             self.procedure.ask(site, &values, &[]);
             self.procedure.jump(failure);
         }
         self.procedure.start(failure);
-        self.procedure.fail();
+        match self.role {
+            Role::Inlined { left, .. } => self.procedure.jump(left),
+            _ => self.procedure.fail(),
+        }
     }
 
     /// Has the runtime carry out the current op.
@@ -131,6 +169,7 @@ impl<'a, 'p> Translator<'a, 'p> {
         self.leave_on_failure(Ask::Leave);
         self.plan.sites.push(Site { function: function.clone(), at, registers, purpose: Ask::Perform });
         let result = self.procedure.ask(self.plan.sites.len() - 1, &values, &[Type::I64])[0];
+        self.known.elements.clear();
         writes(&function.ops[at]).iter().for_each(|&to| self.set(to, result));
     }
 
@@ -148,65 +187,82 @@ impl<'a, 'p> Translator<'a, 'p> {
         self.procedure.on_failure(slowly);
         directly(self);
         self.procedure.jump(done);
-        self.procedure.start(slowly);
+        self.join(slowly);
         self.perform();
         self.procedure.jump(done);
-        self.procedure.start(done);
+        self.join(done);
     }
 
     /// Tries each function that a call has reached, and leaves for any other.
     pub fn call(&mut self, callee: Callee, arguments: &[Register], results: &[Register]) {
-        let has_room = self.procedure.test(Test::NotEqual, self.procedure.parameter(0), 0);
+        let has_room = self.procedure.test(Test::NotEqual, self.room, 0);
         self.leave_on_failure(Ask::Leave);
         self.procedure.check(has_room);
-        let (ids, wanted) = match callee {
-            Callee::Known(id) if let Some(known) = self.plan.callee(id) => {
-                return self.enter(known, arguments, results);
-            }
-            Callee::Known(_) => (None, self.procedure.integer(0)),
+        let (done, unknown) = (self.procedure.block(), self.exit(self.at, Ask::LeaveEarly));
+        match callee {
+            Callee::Known(id) => self.enter(id, arguments, results, done, unknown),
             Callee::Held(held) => {
-                (self.plan.compiler.callees.get(&(self.function.id, self.at)).cloned(), self.get(held))
+                let (wanted, ids) =
+                    (self.get(held), self.plan.compiler.callees.get(&(self.function.id, self.at)).cloned());
+                for id in ids.into_iter().flatten() {
+                    let (this_one, other) = (self.procedure.block(), self.procedure.block());
+                    let is_wanted = self.procedure.test(Test::Equal, wanted, id as i64);
+                    self.procedure.branch(is_wanted, this_one, other);
+                    self.procedure.start(this_one);
+                    self.enter(id, arguments, results, done, unknown);
+                    self.join(other);
+                }
+                self.procedure.jump(unknown);
             }
-        };
-        let done = self.procedure.block();
-        for id in ids.into_iter().flatten() {
-            let Some(known) = self.plan.callee(id) else { continue };
-            let (this_one, other) = (self.procedure.block(), self.procedure.block());
-            let is_wanted = self.procedure.test(Test::Equal, wanted, id as i64);
-            self.procedure.branch(is_wanted, this_one, other);
-            self.procedure.start(this_one);
-            self.enter(known, arguments, results);
-            self.procedure.jump(done);
-            self.procedure.start(other);
         }
-        let exit = self.exit(self.at, Ask::LeaveEarly);
-        self.procedure.jump(exit);
-        self.procedure.start(done);
+        self.join(done);
     }
 
-    fn enter(&mut self, (procedure, callee): (usize, Rc<Function>), arguments: &[Register], results: &[Register]) {
-        let (depth, less) = (self.procedure.parameter(0), self.procedure.integer(-1));
-        let mut values = vec![self.procedure.function.binary(Binary::Add, depth, less)];
-        values.extend(arguments.iter().enumerate().map(|(at, &it)| self.get_as(it, type_of(&callee, at))));
+    /// Calls a function and goes to `done`, or else goes to `unknown`.
+    fn enter(&mut self, id: usize, arguments: &[Register], results: &[Register], done: Block, unknown: Block) {
+        let Some(callee) = self.plan.function(id) else { return self.procedure.jump(unknown) };
+        let less = self.procedure.integer(-1);
+        let room = self.procedure.function.binary(Binary::Add, self.room, less);
+        let values: Vec<_> =
+            arguments.iter().enumerate().map(|(at, &it)| self.get_as(it, type_of(&callee, at))).collect();
         // If the callee leaves, this call is still under way.
-        let exit = self.exit_with(self.at, self.liveness.during(self.function, self.at), Ask::Leave);
-        self.procedure.on_failure(exit);
-        let returned = self.procedure.call(procedure, &values, &types(&callee, &callee.results));
+        let left = self.exit_with(self.at, self.liveness.during(self.function, self.at), Ask::Leave);
+        if let Some(liveness) = self.plan.inline(&callee) {
+            // A frame starts as zeros, but these variables may have been used by an earlier pass of a loop.
+            let (zero, needed) = (self.procedure.integer(0), liveness.before(0));
+            let inputs = needed.into_iter().map(|it| (it, values.get(it).copied().unwrap_or(zero))).collect();
+            let results = results.iter().map(|&it| (self.variable(it), type_of(self.function, it))).collect();
+            let role = Role::Inlined { results, done, left };
+            return Translator::new(self.plan, self.procedure, &callee, liveness, role, room)
+                .add(0..callee.ops.len(), inputs);
+        }
+        let Some(procedure) = self.plan.procedure(&callee) else { return self.procedure.jump(unknown) };
+        self.procedure.on_failure(left);
+        let returned = self.procedure.call(procedure, &[vec![room], values].concat(), &types(&callee, &callee.results));
         results.iter().zip(returned).for_each(|(&to, value)| self.set(to, value));
+        self.procedure.jump(done);
     }
 
     /// The entry leaves its function's return to the machine.
     pub fn finish(&mut self) {
-        if self.written.is_some() {
-            return self.leave_at(self.at);
+        let values: Vec<_> = self.function.results.iter().map(|&it| self.get(it)).collect();
+        match &self.role {
+            Role::Entry(_) => self.leave_at(self.at),
+            Role::Callee => self.procedure.finish(&values),
+            Role::Inlined { results, done, .. } => {
+                let done = *done;
+                for ((variable, of), value) in results.clone().into_iter().zip(values) {
+                    let value = self.cast(value, of);
+                    self.procedure.set(variable, value);
+                }
+                self.procedure.jump(done);
+            }
         }
-        let results: Vec<_> = self.function.results.iter().map(|&it| self.get(it)).collect();
-        self.procedure.finish(&results);
     }
 
     pub fn get(&mut self, register: Register) -> Value {
         let variable = self.variable(register);
-        self.procedure.get(variable)
+        *self.known.registers.entry(register).or_insert_with(|| self.procedure.get(variable))
     }
 
     pub fn get_as(&mut self, register: Register, of: Type) -> Value {
@@ -217,6 +273,7 @@ impl<'a, 'p> Translator<'a, 'p> {
     pub fn set(&mut self, register: Register, value: Value) {
         let (variable, value) = (self.variable(register), self.cast(value, type_of(self.function, register)));
         self.procedure.set(variable, value);
+        self.known.registers.insert(register, value);
         self.note_holder(register, None);
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Compiler;
 use super::liveness::{Liveness, reads, writes};
-use super::translate::Translator;
+use super::translate::{Role, Translator};
 use crate::catalogue::Entry;
 use crate::code::{Function, Op, Register};
 use crate::machine::World;
@@ -16,6 +16,9 @@ use crate::machine::World;
 /// a fraction of a second.
 const MAX_OPS: usize = 6000;
 const MAX_PASSED: usize = 100_000;
+
+/// The most ops in a function that is copied into its callers.
+const MAX_INLINED: usize = 48;
 
 pub struct Unit {
     /// Its entry takes how many more calls may nest, and then the `inputs`.
@@ -63,10 +66,11 @@ impl Unit {
         let read: FxHashSet<_> = (start..end).flat_map(|at| reads(function, at)).collect();
         let mut inputs = plan.liveness(function)?.before(start);
         inputs.retain(|it| read.contains(it) || written.contains(it));
-        let mut procedures = vec![Translator::translate(&mut plan, function, start..end, &inputs, Some(written))?];
+        let mut procedures =
+            vec![Translator::translate(&mut plan, function, start..end, &inputs, Role::Entry(written))?];
         while let Some(callee) = plan.callees.get(procedures.len() - 1).cloned() {
             let parameters: Vec<_> = (0..callee.parameters).collect();
-            procedures.push(Translator::translate(&mut plan, &callee, 0..callee.ops.len(), &parameters, None)?);
+            procedures.push(Translator::translate(&mut plan, &callee, 0..callee.ops.len(), &parameters, Role::Callee)?);
         }
         if plan.sites.iter().map(|it| it.registers.len()).sum::<usize>() > MAX_PASSED {
             return None;
@@ -82,18 +86,34 @@ impl Plan<'_> {
         self.compiler.liveness.entry(function.id).or_insert_with(|| Liveness::of(function).map(Rc::new)).clone()
     }
 
-    /// A function's procedure, unless it has never run or there is no room for it.
-    pub fn callee(&mut self, id: usize) -> Option<(usize, Rc<Function>)> {
-        let function = match &self.world.catalogue.functions[id] {
-            Entry::Lowered(function) => function.clone(),
-            Entry::Waiting(_) => (self.compiler.route == Route::Always).then(|| self.world.function(id))?.ok()?,
-        };
-        let known = self.callees.iter().position(|it| it.id == id);
+    /// A function, unless it has never run.
+    pub fn function(&mut self, id: usize) -> Option<Rc<Function>> {
+        match &self.world.catalogue.functions[id] {
+            Entry::Lowered(function) => Some(function.clone()),
+            Entry::Waiting(_) => (self.compiler.route == Route::Always).then(|| self.world.function(id))?.ok(),
+        }
+    }
+
+    /// Makes room for a copy of a function inside its caller, if it is small and makes no calls.
+    pub fn inline(&mut self, function: &Function) -> Option<Rc<Liveness>> {
+        // Copies of a recursive function would make its frames so large that deep calls would keep leaving.
+        let is_leaf = !function.ops.iter().any(|it| matches!(it, Op::Call { .. }));
+        self.admit(function, if is_leaf && function.ops.len() <= MAX_INLINED { MAX_OPS / 8 } else { 0 })
+    }
+
+    /// A function's procedure, unless there is no room for it.
+    pub fn procedure(&mut self, function: &Rc<Function>) -> Option<usize> {
+        let known = self.callees.iter().position(|it| it.id == function.id);
         if known.is_none() {
-            (self.ops + function.ops.len() <= MAX_OPS).then(|| self.liveness(&function))??;
-            self.ops += function.ops.len();
+            self.admit(function, MAX_OPS)?;
             self.callees.push(function.clone());
         }
-        Some((1 + known.unwrap_or_else(|| self.callees.len() - 1), function))
+        Some(1 + known.unwrap_or_else(|| self.callees.len() - 1))
+    }
+
+    fn admit(&mut self, function: &Function, most: usize) -> Option<Rc<Liveness>> {
+        let liveness = (self.ops + function.ops.len() <= most).then(|| self.liveness(function))??;
+        self.ops += function.ops.len();
+        Some(liveness)
     }
 }

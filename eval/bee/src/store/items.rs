@@ -17,7 +17,7 @@ pub enum Items {
     Handles(VecDeque<Word>),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Packing {
     Flags,
     Characters,
