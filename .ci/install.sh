@@ -17,3 +17,9 @@ from_conda() {
     [ -x "$folder/bin/$1" ] || micromamba create -y -q -p "$folder" --override-channels -c conda-forge "$1=$2"
     PATH=$PATH:$folder/bin
 }
+
+from_pypi() {
+    [ -d "$tools/python" ] || python3 -m venv "$tools/python"
+    "$tools/python/bin/pip" install -q --disable-pip-version-check "$@"
+    PATH=$tools/python/bin:$PATH
+}

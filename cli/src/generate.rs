@@ -1,5 +1,8 @@
 //! `burin generate`: writes a folder that is made from the manifest.
 
+pub mod desktop;
+mod shell;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -43,6 +46,12 @@ enum Target {
     Manifest,
     /// A printable page of the keyboard and the glyphs
     Cheatsheet,
+    /// The notebook's menu entry, icon and file types, for Linux desktops
+    Desktop,
+    /// Manual pages for the commands
+    Man,
+    /// Completions for bash, zsh and fish
+    Completions,
 }
 
 const README: &str = "README.md";
@@ -74,6 +83,9 @@ impl Target {
             Self::Font => burin_fonts::generate(manifest),
             Self::Jetbrains => burin_grammars::jetbrains::generate(manifest),
             Self::Manifest => burin_grammars::records::generate(manifest),
+            Self::Desktop => Ok(desktop::generate(manifest)),
+            Self::Man => shell::man(),
+            Self::Completions => Ok(shell::completions()),
             Self::Cheatsheet => {
                 let pages = burin_keyboards::cheatsheet::generate(manifest, burin_fonts::FILE_NAME);
                 Ok([pages, burin_fonts::font_files(manifest)?].concat())

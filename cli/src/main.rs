@@ -9,6 +9,7 @@ mod export;
 mod find;
 mod fmt;
 mod generate;
+mod install;
 mod lsp;
 mod read;
 mod repl;
@@ -16,7 +17,7 @@ mod run;
 mod trace;
 
 use std::io::{self, BufReader, BufWriter};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread;
 
@@ -44,6 +45,12 @@ struct Arguments {
     /// Answer JSON requests, one on each line of standard input
     #[arg(long, group = "mode")]
     worker: bool,
+    /// Be a Jupyter kernel. `burin install jupyter` tells Jupyter to start it
+    #[arg(long, group = "mode", requires = "connection")]
+    kernel: bool,
+    /// The kernel's connection file
+    #[arg(short = 'f', value_name = "FILE", requires = "kernel")]
+    connection: Option<PathBuf>,
     /// The language, where no file extension gives it
     #[arg(long, global = true, value_name = "NAME")]
     lang: Option<String>,
@@ -89,6 +96,8 @@ enum Command {
     Lsp(lsp::Arguments),
     /// Make a grammar, a keyboard layout, the font or the cheatsheet
     Generate(generate::Arguments),
+    /// Set up the font, the keyboard, the desktop entry or the Jupyter kernel for this user
+    Install(install::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -121,6 +130,8 @@ fn dispatch(arguments: Arguments) -> ExitCode {
         Some(Command::Import(arguments)) => export::import(lang, &arguments),
         Some(Command::Lsp(_)) => lsp::main(lang),
         Some(Command::Generate(arguments)) => generate::main(&arguments),
+        Some(Command::Install(arguments)) => install::main(lang, &arguments),
+        None if let Some(file) = &arguments.connection => kernel(language(lang, None), sandbox, file),
         None if arguments.worker => serve(language(lang, None), sandbox),
         None => match (arguments.expression.split_first(), arguments.program.split_first()) {
             (Some((code, args)), _) => run::expression(language(lang, None), sandbox, code, args),
@@ -149,4 +160,12 @@ fn serve(language: &Hosted, sandbox: Option<Sandbox>) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(fault) => console::fail(&format!("burin: a reply couldn't be written: {fault}")),
     }
+}
+
+fn kernel(language: &'static Hosted, sandbox: Option<Sandbox>, file: &Path) -> ExitCode {
+    let outcome = console::read_source(file).map_err(|error| error.message.clone()).and_then(|(name, text)| {
+        burin_jupyter::serve(&text, language, |setup| start(language, sandbox, setup), console::on_interrupt(|_| {}))
+            .map_err(|why| format!("the kernel can't start from {name}: {why}"))
+    });
+    outcome.map_or_else(|message| console::fail(&format!("burin: {message}")), |()| ExitCode::SUCCESS)
 }

@@ -61,10 +61,7 @@ pub fn make_small(ui: &mut Ui) {
 /// The application's own: a cutter's point on a blue square.
 pub fn window_icon() -> IconData {
     const SIDE: u32 = 128;
-    let svg = r##"<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128">
-        <rect x="6" y="6" width="116" height="116" rx="26" fill="#2563d9"/>
-        <path d="M28 100 38 70 82 26 102 46 58 90Z" fill="#fff"/>
-        <path d="M28 100 92 36" stroke="#2563d9" stroke-width="4"/></svg>"##;
+    let svg = include_str!("../icon.svg");
     let mut pixels = resvg::tiny_skia::Pixmap::new(SIDE, SIDE).expect("it has a size");
     let tree = resvg::usvg::Tree::from_str(svg, &Default::default()).expect("it is well formed");
     resvg::render(&tree, Default::default(), &mut pixels.as_mut());

@@ -25,11 +25,13 @@ const RULES: &[(&str, &[&str])] = &[
     ("eval/system", &[LANGUAGE, "syntax", "analysis/core"]),
     ("ide/cells", &[LANGUAGE, "eval/array", "eval/primitives"]),
     ("ide/core", &[LANGUAGE]),
+    ("ide/jupyter", &[LANGUAGE, "eval/array", "eval/primitives"]),
     ("ide/lsp", &[LANGUAGE, "eval/primitives"]),
     ("grammars", &["analysis", "eval"]),
     ("keyboards", &["analysis", "eval"]),
     ("fonts", &["analysis", "eval"]),
     ("course", &[LANGUAGE, "eval/primitives"]),
+    ("library", &[LANGUAGE, "eval/array", "eval/primitives"]),
     ("cli", &[LANGUAGE, "eval/primitives"]),
     ("desktop", &[LANGUAGE, "eval/primitives"]),
 ];

@@ -8,6 +8,7 @@ mod examples;
 mod export;
 mod find;
 mod formatting;
+mod install;
 mod layers;
 mod lessons;
 mod manifest;

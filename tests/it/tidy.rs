@@ -11,9 +11,10 @@ fn each_module_opens_with_what_it_is_for() {
 }
 
 #[test]
-fn each_crate_says_that_it_is_internal() {
+fn each_crate_but_the_library_says_that_it_is_internal() {
     let notice = "This crate is internal to Burin: its interface may change in any release.";
-    let is_crate = |path: &Path| path.ends_with("src/lib.rs") || path.ends_with("src/main.rs");
+    let is_root = |path: &Path| path.ends_with("src/lib.rs") || path.ends_with("src/main.rs");
+    let is_crate = |path: &Path| is_root(path) && !path.starts_with("library");
     check(&format!("its opening comment must say: {notice}"), |path, text| !is_crate(path) || text.contains(notice));
 }
 

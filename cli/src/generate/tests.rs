@@ -47,6 +47,7 @@ fn has_house(target: Target, manifest: &Manifest) -> bool {
         Target::Font => (".ttf", ""),
         Target::Manifest => ("manifest.json", "\"lodge\""),
         Target::Cheatsheet => (".html", "⌂</span><kbd>qh</kbd><span><b>lodge"),
+        Target::Desktop | Target::Man | Target::Completions => unreachable!("it has no glyphs"),
     };
     let files = target.files(manifest).unwrap();
     files.iter().filter(|it| it.path.contains(file)).any(|File { contents, .. }| match target {
@@ -59,7 +60,8 @@ fn has_house(target: Target, manifest: &Manifest) -> bool {
 #[test]
 fn every_target_has_a_made_up_glyph() {
     let manifest = with_house();
-    for &target in Target::value_variants() {
+    let has_glyphs = |it: &&Target| !matches!(it, Target::Desktop | Target::Man | Target::Completions);
+    for &target in Target::value_variants().iter().filter(has_glyphs) {
         assert!(has_house(target, &manifest), "{target:?} lacks the new glyph");
         // The font has all of DejaVu's characters anyway.
         assert_eq!(has_house(target, &MANIFEST), matches!(target, Target::Font), "{target:?} had it already");

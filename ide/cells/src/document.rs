@@ -198,6 +198,7 @@ impl Document {
     fn needs_no_marker(&self, at: usize) -> bool {
         let text = &self.cells[at].text;
         match at.checked_sub(1) {
+            None if lines(self.preamble.trim_start_matches('\u{feff}')).any(|line| line.trim().is_empty()) => false,
             None => self.cells.len() == 1 || !text.trim().is_empty(),
             Some(above) => {
                 self.cells[above].kind == Kind::Markdown

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use burin_eval_core::trace::Trace;
-use burin_eval_core::{CELL_NAME, Error, Listing, Reads, Site};
+use burin_eval_core::{CELL_NAME, Error, Listing, Reads, Site, Summary};
 use serde::{Deserialize, Serialize};
 
 use crate::view::{Page, ValueId, View};
@@ -132,16 +132,14 @@ impl Shown {
         self.rich.iter().find(|(it, _)| it == mime).map(|(_, content)| content)
     }
 
-    /// Whether a grid is the best first look at it. A short, plain vector reads better as its one line of text.
+    /// Whether its grid is the best first look at it.
     pub fn prefers_grid(&self) -> bool {
+        self.rich.is_empty() && self.grid.as_ref().is_some_and(|(_, page)| Self::suits_grid(&page.summary, &self.text))
+    }
+
+    /// Whether a grid shows a value better than its text does. A short, plain vector reads better as one line.
+    pub fn suits_grid(Summary { axes, .. }: &Summary, text: &str) -> bool {
         const LONGEST_LINE: usize = 80;
-        self.rich.is_empty()
-            && self.grid.as_ref().is_some_and(|(_, page)| {
-                let (axes, is_nested) = (&page.summary.axes, page.items.iter().flatten().any(|item| item.opens));
-                axes.len() > 1
-                    || axes[0].has_keys
-                    || is_nested
-                    || axes[0].len.max(self.text.chars().count()) > LONGEST_LINE
-            })
+        axes.len() > 1 || axes[0].has_keys || axes[0].len.max(text.chars().count()) > LONGEST_LINE
     }
 }

@@ -55,7 +55,7 @@ fn higher_ranks_page_by_plane_and_nested_items_open() {
     assert_eq!((plane.plane.join(" "), texts(&plane)), ("1 1".into(), "8|9".into()));
 
     let (mut fixture, view) = shown("[[1 2] \"ab\" (5 5⍴⍳25)]");
-    assert_eq!(texts(&page(&mut fixture, &view, 0)), "1 2 / ab / 5 × 5 float64");
+    assert_eq!(texts(&page(&mut fixture, &view, 0)), "[1 2] / ab / 5 × 5 float64");
     let inner = View { path: vec![Position { row: 2, ..Position::default() }], ..view };
     assert!(texts(&page(&mut fixture, &inner, 0)).starts_with("0|1|2|3|4 / 5|"));
 }
