@@ -20,8 +20,12 @@ pub fn read(root: &Path) -> Result<Manifest, String> {
     let characters = &*Vec::from_iter(characters).leak();
     let mut languages = Vec::new();
     for folder in entries(root)?.iter().filter(|it| it.join("language.toml").is_file()) {
-        languages.push(&*Box::leak(Box::new(language(folder)?)));
+        let path = folder.join("language.toml");
+        let file: LanguageFile = parse(&path, &text(&path)?)?;
+        languages.push((file.position, &*Box::leak(Box::new(language(folder, file)?))));
     }
+    languages.sort_by_key(|(position, _)| *position);
+    let languages = Vec::from_iter(languages.into_iter().map(|(_, language)| language));
     let manifest = Manifest { characters, languages: languages.leak() };
     check(&manifest)?;
     Ok(manifest)
@@ -45,6 +49,8 @@ struct CharacterEntry {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LanguageFile {
+    /// Its place in the list of languages. A new one goes last, since programs that read the list may count on it.
+    position: usize,
     title: String,
     extension: String,
     comment: String,
@@ -83,9 +89,7 @@ struct ValenceEntry {
     pervasive: bool,
 }
 
-fn language(folder: &Path) -> Result<Language, String> {
-    let path = folder.join("language.toml");
-    let file: LanguageFile = parse(&path, &text(&path)?)?;
+fn language(folder: &Path, file: LanguageFile) -> Result<Language, String> {
     let mut meanings = Vec::new();
     for group in entries(folder)?.iter().filter(|it| it.is_dir()) {
         for path in entries(group)?.iter().filter(|it| it.extension().is_some_and(|extension| extension == "md")) {

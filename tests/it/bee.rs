@@ -44,7 +44,8 @@ fn a_failure_is_reported_with_its_calls_and_its_code_is_the_status() {
          called from main.bee:6:21, in main
           trial: try: print pick(4); final write "!"; done;
                             ^^^^^^^
-    "#]].assert_eq(&stderr);
+    "#]]
+    .assert_eq(&stderr);
 }
 
 #[test]
@@ -187,7 +188,8 @@ return;";
         let total := total;
 
         let total /= xs[0] - 4;
-    "#]].assert_eq(&stdout);
+    "#]]
+    .assert_eq(&stdout);
 }
 
 #[test]

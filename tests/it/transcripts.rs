@@ -36,7 +36,8 @@ fn idioms_give_their_stated_results() {
 
 #[test]
 fn the_manual_gives_its_stated_results() {
-    check(ROUTES[0], manual);
+    // The manual shows what a user sees, with no route forced.
+    check("", manual);
 }
 
 #[test]

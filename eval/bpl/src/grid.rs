@@ -22,6 +22,7 @@ pub fn of(value: &Value, style: &Style, cx: &Context) -> Option<Rc<dyn Grid>> {
 /// A few words on what a value is, for a list of names.
 pub fn description(value: &Value, style: &Style, cx: &Context) -> String {
     match (ArrayGrid::new(value, style, cx), category(value)) {
+        _ if value.as_array().is_some_and(|it| it.renderer().is_some()) => "a picture".into(),
         (Some(grid), _) => grid.summary.caption(),
         (None, Category::MonadicOperator | Category::DyadicOperator) => "an operator".into(),
         (None, _) => value.describe(),
@@ -57,6 +58,7 @@ impl ArrayGrid {
         let kind = match array.kind() {
             _ if columns.is_some() => "table",
             Kind::Mixed if array.items().all(|item| item.is_text()) => "text",
+            Kind::Mixed if array.rank() == 1 && layout.keys(0).is_some() => "fields",
             _ => kind_name(value),
         };
         let summary = Summary { axes: (0..layout.rank()).map(axis).collect(), kind: kind.into(), chart };

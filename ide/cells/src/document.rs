@@ -133,6 +133,8 @@ impl Document {
         let text = plain_lines(text);
         if let Some(cell) = self.cells.iter_mut().find(|cell| cell.id == id && *cell.text != text) {
             (cell.text, cell.written.body) = (text.into(), None);
+            // A `\n` after it would make one line ending of the two.
+            cell.written.marker.take_if(|line| line.ends_with('\r'));
         }
     }
 

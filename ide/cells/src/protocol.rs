@@ -134,7 +134,9 @@ impl Shown {
 
     /// Whether its grid is the best first look at it.
     pub fn prefers_grid(&self) -> bool {
-        self.rich.is_empty() && self.grid.as_ref().is_some_and(|(_, page)| Self::suits_grid(&page.summary, &self.text))
+        let suits =
+            |page: &Page| Self::suits_grid(&page.summary, &self.text) || page.items.iter().flatten().any(|it| it.opens);
+        self.rich.is_empty() && self.grid.as_ref().is_some_and(|(_, page)| suits(page))
     }
 
     /// Whether a grid shows a value better than its text does. A short, plain vector reads better as one line.

@@ -17,8 +17,8 @@ fn inferred_facts_hold_for_random_programs() {
 #[test]
 fn inferred_facts_hold_for_the_language_cases() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases");
-    let texts: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+    let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).filter(|it| it.is_file());
+    let texts: Vec<_> = paths.map(|it| fs::read_to_string(it).unwrap()).collect();
     let lines = texts.iter().flat_map(|text| text.lines()).filter_map(|line| line.strip_prefix("      "));
     // System functions may wait, or give something else each time.
     let known = check_all(lines.filter(|line| !line.contains(['•', '¿'])).map(String::from).collect());
