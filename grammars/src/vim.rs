@@ -98,6 +98,9 @@ fn collection(mut class: ClassUnicode) -> String {
     match (is_negated, members.is_empty()) {
         (true, true) => ".".into(),
         (true, false) => format!("[^{members}]"),
+        (false, _) if class.iter().any(|range| (range.start()..=range.end()).contains(&'\n')) => {
+            format!(r"\%([{members}]\|$\)")
+        }
         (false, _) => format!("[{members}]"),
     }
 }
