@@ -89,6 +89,14 @@ impl<'a> Mapping<'a> {
             return Ok(Vec::new());
         }
         limits::check_count(count(&self.lanes))?;
+        if let (0, [Lane { positions, stride: 1 }]) = (self.start, &self.lanes[..]) {
+            return match positions {
+                Positions::Listed(listed) => limits::collect(listed.iter().copied()),
+                Positions::Narrow(listed) => limits::collect(listed.iter().map(|&at| at as usize)),
+                Positions::Wide(listed) => limits::collect(listed.iter().map(|&at| at as usize)),
+                _ => limits::collect(positions.iter()),
+            };
+        }
         let mut offsets = vec![self.start];
         for lane in &self.lanes {
             let mut longer = limits::allocate(offsets.len() * lane.positions.len())?;
@@ -144,10 +152,15 @@ impl<'a> Positions<'a> {
             })?;
             Ok(inside.into_inner().then(|| positions.into()))
         }
+        fn widen<T: Copy + Into<i32>>(items: &[T]) -> Result<Option<Positions<'static>>> {
+            Ok(Some(limits::collect(items.iter().map(|&item| item.into() as usize))?.into()))
+        }
         let inside = |(least, span): (i64, u64)| least >= 0 && span.saturating_add(least as u64) < len as u64;
         match array.data() {
             Data::I32(items) if inside(extent(cx, items)?) => Ok(Some(Self::Narrow(items))),
             Data::I64(items) if inside(extent(cx, items)?) => Ok(Some(Self::Wide(items))),
+            Data::U8(items) if inside(extent(cx, items)?) => widen(items),
+            Data::I16(items) if inside(extent(cx, items)?) => widen(items),
             Data::Bool(items) => convert(cx, items, len, i64::from),
             Data::U8(items) => convert(cx, items, len, i64::from),
             Data::I16(items) => convert(cx, items, len, i64::from),

@@ -1,6 +1,6 @@
 //! Combining many items into few totals in one pass: the groups of Key, and modified writes at many positions.
 
-use burin_array::{Array, Classes, Context, Data, FILL, Item, Kind, Layout, Value, limits, parallel};
+use burin_array::{Array, Classes, Context, Data, Item, Kind, Layout, Value, limits, parallel};
 use burin_eval_core::Result;
 use burin_glyphs::bpl::Primitive;
 
@@ -82,9 +82,12 @@ impl Groups<'_> {
 /// `target.[…] p← values`, in place, where that keeps the kind. There is one value, or one for each position.
 /// False means that there is no kernel, and that nothing has changed.
 pub fn modify(cx: &Context, p: Primitive, target: &mut Array, positions: &[usize], values: &Value) -> Result<bool> {
-    fn apply<T: Copy>(totals: &mut [T], positions: &[usize], values: impl Iterator<Item = T>, op: impl Fn(T, T) -> T) {
-        for (&at, value) in positions.iter().zip(values).filter(|(at, _)| **at != FILL) {
-            totals[at] = op(totals[at], value);
+    fn apply<T: Copy>(totals: &mut [T], positions: &[usize], values: &[T], op: impl Fn(T, T) -> T) {
+        // FILL is beyond every array.
+        let mut change = |at: usize, value| totals.get_mut(at).into_iter().for_each(|it| *it = op(*it, value));
+        match *values {
+            [value] => positions.iter().for_each(|&at| change(at, value)),
+            _ => positions.iter().zip(values).for_each(|(&at, &value)| change(at, value)),
         }
     }
     // Subtracting is adding the negation, exactly.
@@ -101,13 +104,16 @@ pub fn modify(cx: &Context, p: Primitive, target: &mut Array, positions: &[usize
     let values = values.to_array()?;
     if target.kind() == Kind::F64 {
         let values = if values.kind() == Kind::F64 { values } else { values.widened(cx, Kind::F64)? };
-        let values = values.as_slice::<f64>().unwrap_or_default().iter().map(|it| it * sign as f64).cycle();
+        let values = values.as_slice::<f64>().unwrap_or_default();
         let Data::F64(totals) = target.widest_data_mut()? else { return Ok(false) };
         let totals = totals.make_mut()?;
-        return Ok(with_operation!(f64, p, op, _ => apply(totals, positions, values, op)).is_some());
+        return Ok(
+            with_operation!(f64, p, op, _ => apply(totals, positions, values, |a, b| op(a, b * sign as f64))).is_some()
+        );
     }
     let values = Value::from(values).wholes("the values")?;
     let Data::I64(totals) = target.widest_data_mut()? else { return Ok(false) };
-    let (totals, values) = (totals.make_mut()?, values.iter().map(|it| it.wrapping_mul(sign)).cycle());
-    Ok(with_operation!(i64, p, op, _ => apply(totals, positions, values, op)).is_some())
+    let totals = totals.make_mut()?;
+    Ok(with_operation!(i64, p, op, _ => apply(totals, positions, &values, |a, b| op(a, b.wrapping_mul(sign))))
+        .is_some())
 }
