@@ -27,8 +27,9 @@ fn serve(answer: impl Fn(&str, &mut TcpStream) + Send + 'static) -> Value {
 }
 
 fn reply(stream: &mut TcpStream, head: &str, body: &[u8]) {
-    write!(stream, "HTTP/1.1 {head}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len()).unwrap();
-    stream.write_all(body).unwrap();
+    let head = format!("HTTP/1.1 {head}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len());
+    // In one write, since a client may hang up as soon as it has seen where a redirect leads.
+    stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
 }
 
 /// Says nothing until the client hangs up.
