@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use burin_analysis_bpl::step::Category;
 use burin_array::{Array, Context, Direction, Kind, Layout, Value, grade, is_hidden};
-use burin_eval_core::{Chart, Field, Grid, GridAxis, Item, Position, Result, Summary};
+use burin_eval_core::{Chart, Field, Grid, GridAxis, Item, Position, Result, Summary, bail};
 use burin_primitives::display::{self, Style};
 use burin_system::plot;
 
@@ -13,6 +13,9 @@ use crate::system::inspect::kind_name;
 
 /// The most items of a nested array that are written in its place. A larger one shows its shape.
 const MAX_INLINE: usize = 8;
+
+/// The most items in a heat map, each of which is a shape to draw.
+const MAX_HEAT_MAP: usize = 100_000;
 
 /// The grid of a value, unless text shows it as well: it is a unit, empty, or made of characters.
 pub fn of(value: &Value, style: &Style, cx: &Context) -> Option<Rc<dyn Grid>> {
@@ -148,6 +151,9 @@ impl Grid for ArrayGrid {
             None => {
                 let layout = self.layout.part(self.summary.row_axis()..self.layout.rank());
                 let (size, mark) = (layout.count(), if layout.rank() == 1 { "line" } else { "cell" });
+                if layout.rank() > 1 && size > MAX_HEAT_MAP {
+                    bail!(Limit, "a heat map has at most {MAX_HEAT_MAP} items, not {size}: •image shows more");
+                }
                 plot::make(Some(&mark.into()), self.array.slice(layout, plane * size..(plane + 1) * size)?.into())?
             }
         };

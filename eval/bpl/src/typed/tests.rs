@@ -19,9 +19,11 @@ const STATEMENTS: &str = "v←V|w←V|v←w|a←A|v.[A]←A|v.[0]←A|w.[¯1]+�
     total+←A|whole.[0]←⌊A|whole⊢←V|log,←A|floats.[A]←A|rows.[0].[1]←A|rows.[1],←A|record.x+←A|record.z←V|[v w]←[w;V]|\
     [a b]←V|_←{v.[0]←⍵}¨V|_←{a+←⍵ ⋄ w,←a}¨V|_←{⍵>1?total+←⍵;}¨V|_←{⍵>2?0;v.[⍵]←a ⋄ ∇⍵+1}0|\"index\"::a|∞::⎕←v";
 const ATOMS: &str = "⍺|a|k|total|0|1ₓ|2|¯1ₓ|0.5|$t|≢V|↑V|⌈/V|+/0<V|∨/V=A|v.[A]|w.[1]|0⊃V|A+A|A×A|3ₓ⌊A|¿5ₓ|√A|record.x|\
-    rows.[0].[A]|{⍺+2×⍵}/V|A{⍺⌈⍵+a}/V|{⍵+a}⍣2⊢A|{⍵+1}⍣{~⍺<4}⊢0⌈3⌊A|{⍵>1?⍵;a}A|A∧ᵇ3ₓ|{a+←1 ⋄ ⍵}_twice A|(a×)_twice A|bump A|V⍳A|A∊V|V⌈.{⍺-⍵}V";
+    rows.[0].[A]|{⍺+2×⍵}/V|A{⍺⌈⍵+a}/V|{⍵+a}⍣2⊢A|{⍵+1}⍣{~⍺<4}⊢0⌈3⌊A|{⍵>1?⍵;a}A|A∧ᵇ3ₓ|{a+←1 ⋄ ⍵}_twice A|(a×)_twice A|\
+    bump A|V⍳A|A∊V|V⌈.{⍺-⍵}V";
 const VECTORS: &str = "v|w|⍵|whole|log|⍳3|⍳k|⍳0|1 2 3|[A;A]|[A]|V,A|V,V|⌽V|1↓V|V+A|V×V|-V|⌊V|V<A|(V>1)#V|⍋V|1⊃rows|\
-    {⍵+a}¨V|{⍵>1?⍵;0}¨V|V{⍺-⍵}¨V|A{[⍺ ⍵]}¨V|{⍺+⍵}\\V|A{⍺+⍵}\\V|,V{⍺×⍵}⊗V|{1↓⍵,a}⍣2⊢V|bump¨V|{⍵,⍵}_twice V|{⍵+a}⍤0⊢V|{⌈/⍵+a}⍤1⊢2 3⍴V|V{≢⍵}⌸V|{⍺⌈⍵+a}⌿2 3⍴V|,(2 3⍴V)⌈.{⍺-⍵}3 2⍴V|,V{⍺,⍵}⍤0 1⊢3 2⍴V|{a+≢⍵}⌺3⊢V";
+    {⍵+a}¨V|{⍵>1?⍵;0}¨V|V{⍺-⍵}¨V|A{[⍺ ⍵]}¨V|{⍺+⍵}\\V|A{⍺+⍵}\\V|,V{⍺×⍵}⊗V|{1↓⍵,a}⍣2⊢V|bump¨V|{⍵,⍵}_twice V|{⍵+a}⍤0⊢V|\
+    {⌈/⍵+a}⍤1⊢2 3⍴V|V{≢⍵}⌸V|{⍺⌈⍵+a}⌿2 3⍴V|,(2 3⍴V)⌈.{⍺-⍵}3 2⍴V|,V{⍺,⍵}⍤0 1⊢3 2⍴V|{a+≢⍵}⌺3⊢V";
 
 const ARRAY_SETUP: &str = r#"log←⍬ ⋄ rows←(1 2 3⋄4 5) ⋄ record←["x":1;"y":"b"] ⋄ _twice←{⍶ ⍶ ⍵}
 bump←{whole.[1]+←1ₓ ⋄ ⍵+1}"#;

@@ -73,7 +73,7 @@ impl Painter<'_> {
             for alike in unbroken[..unbroken.len() - 1].chunk_by(|&at, &next| style(at) == style(next)) {
                 let points = Vec::from_iter((alike[0]..=alike[0] + alike.len()).map(|at| self.point(series, at)));
                 let (width, colour) = style(alike[0]);
-                svg.line(&points, width, colour)?;
+                svg.line(&thinned(&points, self.frame.flip), width, colour)?;
             }
         }
         Ok(())
@@ -139,4 +139,29 @@ impl Painter<'_> {
 /// The radius of a point, or the width of a line.
 fn size(series: &Series, at: usize) -> f64 {
     series.sizes[at % series.sizes.len()]
+}
+
+/// The points that give a line its look. Of a run within one pixel along x, those are its ends and its extremes.
+fn thinned(points: &[Point], flip: bool) -> Vec<Point> {
+    let (along, across) = (|it: &Point| if flip { it.1 } else { it.0 }, |it: &Point| if flip { it.0 } else { it.1 });
+    let runs = points.chunk_by(|it, next| along(it).floor() == along(next).floor());
+    let kept = runs.flat_map(|run| {
+        let order = |a: &usize, b: &usize| across(&run[*a]).total_cmp(&across(&run[*b]));
+        let extremes = [(0..run.len()).min_by(order), (0..run.len()).max_by(order)];
+        let mut positions = Vec::from_iter(extremes.into_iter().flatten().chain([0, run.len() - 1]));
+        positions.sort_unstable();
+        positions.dedup();
+        positions.into_iter().map(|at| run[at])
+    });
+    kept.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_dense_line_keeps_the_ends_and_extremes_of_each_pixel() {
+        let line = [(0.0, 5.0), (0.1, 6.0), (0.2, 9.0), (0.3, 1.0), (0.4, 3.0), (0.5, 4.0), (1.0, 2.0), (2.0, 2.0)];
+        assert_eq!(super::thinned(&line, false), [0, 2, 3, 5, 6, 7].map(|at| line[at]));
+        assert_eq!(super::thinned(&line.map(|(x, y)| (y, x)), true).len(), 6);
+    }
 }

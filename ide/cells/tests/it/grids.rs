@@ -70,6 +70,17 @@ fn vectors_matrices_and_tables_have_charts() {
 }
 
 #[test]
+fn a_chart_of_a_large_array_stays_small_or_is_refused() {
+    let chart = |code| {
+        let (mut fixture, view) = shown(code);
+        fixture.act(|notebook| _ = notebook.chart(&view));
+        fixture.notebook.chart(&view).unwrap().map(str::len).map_err(String::from)
+    };
+    assert!(chart("100000⍴3 1 4").unwrap() < 50_000);
+    assert!(chart("400 400⍴1").unwrap_err().contains("at most 100000 items"));
+}
+
+#[test]
 fn a_flood_of_output_is_cut_off() {
     let fixture = Fixture::after_running(&["_←{⎕←100000⍴'x'}¨⍳30"]);
     let shown = fixture.shown(fixture.cells[0]);
