@@ -32,6 +32,17 @@ class TestBpl(jupyter_kernel_test.KernelTests):
     incomplete_code_samples = ("f←{", "(1 2")
 
 
+class TestBee(jupyter_kernel_test.KernelTests):
+    kernel_name = "burin-bee"
+    language_name = "bee"
+    file_extension = ".bee"
+    code_hello_world = 'print "hello, world";'
+    code_generate_error = "print 1 / 0;"
+    code_execute_result = ({"code": "6 * 7", "result": "42"},)
+    complete_code_samples = ("new x := 1;",)
+    incomplete_code_samples = ("rule f():",)
+
+
 @pytest.fixture
 def kernel():
     manager, client = start_new_kernel(kernel_name="burin-bpl")
