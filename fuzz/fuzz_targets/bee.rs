@@ -1,10 +1,12 @@
-//! Any text parses to a tree of the same text and is checked. If it can be formatted, doing so again changes nothing.
+//! Any text parses to a tree of the same text, is checked, and gets answers from the editor's features. If it can be
+//! formatted, doing so again changes nothing, and neither spelling brings in a mistake.
 
 #![no_main]
 
-use burin_analysis_core::{Database, Edit};
 use burin_fuzz::{mutate, supervise};
-use burin_syntax_bee::{Mode, format, parse, tokens};
+use burin_ide_bee::Bee;
+use burin_ide_core::{Database, Edit, FilePosition, Language, TextSize};
+use burin_syntax_bee::{Mode, parse, tokens};
 use fastrand::Rng;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 
@@ -27,9 +29,16 @@ fuzz_target!(|data: &[u8]| {
             let mut ranges = found.labels.iter().map(|it| it.range).chain(fixes).chain([found.range]);
             assert!(ranges.all(|it| text.get(std::ops::Range::<usize>::from(it)).is_some()));
         }
-        if let Ok(changes) = format(text) {
-            let edits: Vec<_> = changes.into_iter().map(|(range, text)| Edit { range, text }).collect();
-            assert_eq!(format(&Edit::apply(text, &edits)), Ok(Vec::new()));
+        if mode == Mode::Program {
+            let offset = data.iter().map(|&it| usize::from(it)).sum::<usize>() % (text.len() + 1);
+            let at = FilePosition { file, offset: TextSize::of(&text[..text.floor_char_boundary(offset)]) };
+            _ = (Bee.hover(&db, at, &<_>::default()), Bee.completions(&db, at), Bee.signatures(&db, at));
+            _ = (Bee.rename(&db, at, "other_name", &Vec::new), Bee.highlights(&db, file), Bee.symbols(&db, file));
+        }
+        if let Ok(edits) = Bee.format(text) {
+            assert!(Bee.format(&Edit::apply(text, &edits)).is_ok_and(|it| it.is_empty()));
+            let edits = Bee.respell(text, mode == Mode::Program).expect("it has no mistake");
+            assert!(parse(&Edit::apply(text, &edits), Mode::Script).mistakes.is_empty());
         }
     });
 });
