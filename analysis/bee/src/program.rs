@@ -24,8 +24,11 @@ pub fn program(db: &dyn Db, file: File, mode: Mode) -> Result<tree::Program, Vec
     Ok(tree::Program { modules: modules.collect() })
 }
 
-/// A file's own findings. The first error of each module that it uses is shown at that `use`. A file with public names
-/// is taken for a module, which needs no `main`.
+/// The most errors of other files that are shown at one `use`.
+const MOST_RELAYED: usize = 100;
+
+/// A file's own findings. The errors of each module that it uses are shown at that `use`. A file with public names is
+/// taken for a module, which needs no `main`.
 #[salsa::tracked(returns(deref))]
 pub fn diagnostics(db: &dyn Db, file: File, mode: Mode) -> Vec<Diagnostic> {
     let main = Unit::main(db, file, mode);
@@ -35,16 +38,14 @@ pub fn diagnostics(db: &dyn Db, file: File, mode: Mode) -> Vec<Diagnostic> {
     let mut all = Vec::new();
     for used in &imports::uses(db, main).used {
         let Some(module) = used.file.filter(|_| !others.is_empty()).map(|it| main.beside(db, it)) else { continue };
-        let mut reached = others.extract_if(.., |it| imports::reaches(db, module, it.0));
-        if let Some((other, first)) = reached.next() {
+        for (other, error) in others.extract_if(.., |it| imports::reaches(db, module, it.0)).take(MOST_RELAYED) {
             let path = other.path(db).strip_prefix(main.home(db)).unwrap_or(other.path(db)).display();
-            let line = other.text(db)[..first.range.start().into()].matches('\n').count() + 1;
-            let more = match reached.count() {
-                0 => String::new(),
-                count => format!(" (and {count} more)"),
-            };
-            let message = format!("in {path}, line {line}: {}{more}", first.message);
-            all.push(Diagnostic::new(first.code, first.severity, used.range, message));
+            let line = other.text(db)[..error.range.start().into()].matches('\n').count() + 1;
+            let message = format!("in {path}, line {line}: {}", error.message);
+            all.push(Diagnostic {
+                hint: error.hint,
+                ..Diagnostic::new(error.code, error.severity, used.range, message)
+            });
         }
     }
     all.extend(own.into_iter().map(|it| it.1));

@@ -138,12 +138,12 @@ fn the_outline_colours_and_hints_follow_the_meaning() {
 }
 
 #[test]
-fn an_error_in_a_module_shows_at_its_use() {
+fn each_error_in_a_module_shows_at_its_use() {
     let mut db = project(MAIN);
-    db.set_text("shapes.bee", SHAPES.replace("by > 0", "by"));
-    let [found] = Bee.diagnostics(&db, db.file("main.bee")) else { panic!("one mistake gives one message") };
-    assert_eq!((found.code, &MAIN[found.range]), ("E010", "shapes"));
-    assert!(found.message.starts_with("in shapes.bee, line 16: "));
+    db.set_text("shapes.bee", SHAPES.replace("by > 0", "by").replace("size *", "sise *"));
+    let found = Bee.diagnostics(&db, db.file("main.bee")).iter();
+    let found: Vec<_> = found.map(|it| (it.code, &MAIN[it.range], it.message.split(':').next().unwrap())).collect();
+    assert_eq!(found, [("E010", "shapes", "in shapes.bee, line 16"), ("E013", "shapes", "in shapes.bee, line 17")]);
 }
 
 #[test]
