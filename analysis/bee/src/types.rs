@@ -157,6 +157,14 @@ impl Type {
         }
     }
 
+    /// The type without the sizes that only one call of one rule knows.
+    pub fn portable(&self) -> Self {
+        match self {
+            Self::Array(item, Size::Held(Variable::Local(_))) => Self::array(item.portable()),
+            _ => self.map(Self::portable),
+        }
+    }
+
     /// The types directly inside this one.
     pub(crate) fn parts(&self) -> impl Iterator<Item = &Self> {
         let (fields, parameters, pair): (&[Field], &[Self], [Option<&Self>; 2]) = match self {

@@ -10,7 +10,7 @@ use burin_syntax_core::{TextRange, TextSize};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Function, Word};
-use crate::store::{Layout, Store};
+use crate::store::{CLASS, Layout, Store};
 
 #[derive(Clone, Default)]
 pub struct Catalogue {
@@ -21,10 +21,12 @@ pub struct Catalogue {
     pub functions: Vec<Entry>,
     instances: FxHashMap<Instance, usize>,
     layouts: FxHashMap<Id, Rc<Layout>>,
+    /// The constructors, by their numbers.
+    classes: Vec<Id>,
     /// The name of a method, and the parameters that a call leaves out.
     selectors: Vec<(Name, Vec<usize>)>,
-    /// The function for a layout, by its address, and a selector.
-    methods: FxHashMap<(*const Layout, usize), usize>,
+    /// The function for a class and a selector.
+    methods: FxHashMap<(Word, usize), usize>,
     globals: FxHashMap<Id, Global>,
 }
 
@@ -135,8 +137,10 @@ impl Catalogue {
                 Some((_, Item::Constructor(_, constructor))) => &constructor.fields[..],
                 _ => &[],
             });
-            let placed = fields.enumerate().map(|(at, field)| (field.name.clone(), field.ty.clone(), at)).collect();
-            self.layouts.insert(id.clone(), Layout::new(placed, lineage).into());
+            let placed =
+                fields.zip(CLASS + 1..).map(|(field, at)| (field.name.clone(), field.ty.clone(), at)).collect();
+            self.layouts.insert(id.clone(), Layout::new(placed, lineage, Some(self.classes.len() as Word)).into());
+            self.classes.push(id.clone());
         }
         self.layouts[id].clone()
     }
@@ -149,13 +153,13 @@ impl Catalogue {
         })
     }
 
-    /// The function that an object with this layout has for a selector.
-    pub fn method(&mut self, layout: &Rc<Layout>, selector: usize) -> usize {
-        let key = (Rc::as_ptr(layout), selector);
+    /// The function that an object of this class has for a selector.
+    pub fn method(&mut self, class: Word, selector: usize) -> usize {
+        let key = (class, selector);
         if let Some(&function) = self.methods.get(&key) {
             return function;
         }
-        let ((name, omitted), own) = (self.selectors[selector].clone(), &layout.lineage[0]);
+        let ((name, omitted), own) = (self.selectors[selector].clone(), &self.classes[class as usize]);
         let id = self.owner(own, &name).unwrap_or_else(|| own.clone());
         let function = self.instance(Instance { id, method: Some(name), types: Vec::new(), omitted });
         self.methods.insert(key, function);

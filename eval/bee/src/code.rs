@@ -5,6 +5,7 @@ use std::cell::Cell;
 use burin_analysis_bee::tree::{Id, Name};
 use burin_analysis_bee::types::Type;
 use burin_eval_core::Site;
+use burin_jit::Storage;
 
 use crate::number::Conversion;
 use crate::service::Service;
@@ -75,19 +76,19 @@ pub enum Op {
     Length {
         to: Register,
         table: Register,
-        packing: Packing,
+        area: Area,
     },
     Load {
         to: Register,
         table: Register,
         index: Register,
-        packing: Packing,
+        area: Area,
     },
     Store {
         table: Register,
         index: Register,
         value: Register,
-        packing: Packing,
+        area: Area,
     },
     Serve {
         to: Register,
@@ -105,6 +106,8 @@ pub enum Op {
     Landing {
         end: usize,
         visits: Cell<u32>,
+        /// A signed word that only rises from one pass to the next.
+        counter: Option<Register>,
     },
     Call {
         callee: Callee,
@@ -132,11 +135,23 @@ pub enum Op {
     },
 }
 
+/// The kind of place that a load or a store reaches. A store can change only the places of its own kind.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Area {
+    Elements(Packing),
+    /// This position in a record, a lambda or a range.
+    Part(usize),
+    /// A variable's cell, with its handle if that is fixed.
+    Cell(Option<Word>),
+}
+
 #[derive(Clone, Copy)]
 pub enum Callee {
     Known(usize),
-    /// A method or a lambda, whose function's id is in a register.
-    Held(Register),
+    /// The register holds its function's id.
+    Lambda(Register),
+    /// The register holds the object's class. It has a selector in the catalogue.
+    Method(Register, usize),
 }
 
 /// How a scalar's word is read.
@@ -166,6 +181,7 @@ pub enum Arithmetic {
     Add,
     WrappingAdd,
     Subtract,
+    WrappingSubtract,
     Multiply,
     Divide,
     Remainder,
@@ -186,6 +202,29 @@ pub enum Test {
     NotEqual,
     Less,
     LessEqual,
+}
+
+impl Function {
+    pub fn makes_calls(&self) -> bool {
+        self.ops.iter().any(|op| matches!(op, Op::Call { .. }))
+    }
+}
+
+impl Callee {
+    /// The register that decides which function is called.
+    pub fn chooser(self) -> Option<Register> {
+        if let Self::Lambda(register) | Self::Method(register, _) = self { Some(register) } else { None }
+    }
+}
+
+impl Area {
+    pub fn overlaps(self, other: Self) -> bool {
+        self == other || matches!((self, other), (Self::Cell(None), Self::Cell(_)) | (Self::Cell(_), Self::Cell(None)))
+    }
+
+    pub fn storage(self) -> Storage {
+        if let Self::Elements(packing) = self { packing.storage() } else { Storage::I64 }
+    }
 }
 
 impl Kind {
@@ -238,6 +277,14 @@ impl Op {
         match *self {
             Self::Jump(target) | Self::JumpIf { target, .. } => Some(target),
             _ => None,
+        }
+    }
+
+    pub fn may_change(&self, area: Area) -> bool {
+        match self {
+            Self::Store { area: stored, .. } => stored.overlaps(area),
+            Self::Serve { service, .. } => service.changes_sequences() && matches!(area, Area::Elements(_)),
+            _ => matches!(self, Self::Call { .. } | Self::Wait | Self::Pull { .. } | Self::Yield),
         }
     }
 

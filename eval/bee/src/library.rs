@@ -1,5 +1,8 @@
 //! The library rules that need more than a few steps of register code. `lower/library.rs` has the others.
 
+use std::cmp::Reverse;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
+
 use burin_analysis_bee::tree::Library;
 use burin_analysis_bee::types::Type;
 
@@ -7,8 +10,11 @@ use crate::code::Word;
 use crate::fault::{Result, raise};
 use crate::machine::World;
 use crate::number::{Conversion, Number, fixed, fraction};
-use crate::store::{Key, Keying, Packing, Store};
+use crate::store::{Keying, Packing, Store};
 use crate::text;
+
+/// Sorting this many texts takes about a tenth of a second.
+const SORTED_AT_ONCE: usize = 1 << 18;
 
 /// `first` is the type of the first argument.
 pub fn call(world: &mut World, rule: Library, first: &Type, arguments: &[Word]) -> Result<Word> {
@@ -32,7 +38,8 @@ pub fn call(world: &mut World, rule: Library, first: &Type, arguments: &[Word]) 
             let (whole, separator) = (text(0)?, text(1)?);
             return split(&mut world.store, &whole, &separator);
         }
-        Library::Sorted | Library::Reverse => return reorder(&mut world.store, rule, word, first),
+        Library::Sorted => return sorted(&mut world.store, word, first.item().unwrap_or(first)),
+        Library::Reverse => return reverse(&mut world.store, word, first.item().unwrap_or(first)),
         Library::Kind => store.record(word)?.0.lineage.first().map_or("Object", |id| &id.name).into(),
         Library::Exact => fixed::trimmed(Number::of(word, first).rounded(fraction(first)), fraction(first), usize::MAX),
         Library::Upper => text(0)?.to_ascii_uppercase(),
@@ -76,17 +83,47 @@ fn split(store: &mut Store, whole: &str, separator: &str) -> Result<Word> {
     store.add_words(Packing::Handles, pieces.into_iter())
 }
 
-fn reorder(store: &mut Store, rule: Library, sequence: Word, ty: &Type) -> Result<Word> {
-    let (item, mut words): (_, Vec<_>) = (ty.item().unwrap_or(ty), store.words(sequence)?.collect());
+fn reverse(store: &mut Store, sequence: Word, item: &Type) -> Result<Word> {
+    let mut items = store.room(Packing::of(item), store.length(sequence)?)?;
+    store.words(sequence)?.rev().try_for_each(|word| store.interrupt.check().map(|()| items.push(word)))?;
+    Ok(store.add_items(items))
+}
+
+fn sorted(store: &mut Store, sequence: Word, item: &Type) -> Result<Word> {
+    let (words, mut items) = (store.words(sequence)?, store.room(Packing::of(item), store.length(sequence)?)?);
     match Keying::of(item) {
-        _ if rule == Library::Reverse => words.reverse(),
-        Keying::Scalar(kind) => words.sort_unstable_by_key(|&word| kind.rank(word)),
+        Keying::Scalar(kind) => sort(store, words, |&word| kind.rank(word), |word| items.push(word))?,
         Keying::Text => {
-            let keyed = words.iter().map(|&word| Ok((store.key(Keying::Text, word)?, word)));
-            let mut keyed: Vec<(Key, _)> = keyed.collect::<Result<_>>()?;
-            keyed.sort_by(|a, b| a.0.cmp(&b.0));
-            words = keyed.into_iter().map(|(_, word)| word).collect();
+            let texts: Vec<_> = words.map(|word| Ok((store.text(word)?, word))).collect::<Result<_>>()?;
+            sort(store, 0..texts.len(), |&at| (&texts[at].0, at), |at| items.push(texts[at].1))?;
         }
     }
-    store.add_words(Packing::of(item), words.into_iter())
+    Ok(store.add_items(items))
+}
+
+/// Hands over the values in order. It sorts them in runs and merges those, so that it can be interrupted.
+fn sort<T: Copy, K: Ord>(
+    store: &Store,
+    mut values: impl ExactSizeIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+    mut take: impl FnMut(T),
+) -> Result<()> {
+    let mut runs = Vec::new();
+    while values.len() > 0 {
+        store.interrupt.check()?;
+        let mut run: Vec<_> = values.by_ref().take(SORTED_AT_ONCE).collect();
+        run.sort_unstable_by_key(&key);
+        runs.push(run);
+    }
+    let mut heads: BinaryHeap<_> = runs.iter().enumerate().map(|(run, it)| Reverse((key(&it[0]), run, 0))).collect();
+    while let Some(mut head) = heads.peek_mut() {
+        store.interrupt.check()?;
+        let Reverse((_, run, at)) = *head;
+        take(runs[run][at]);
+        match runs[run].get(at + 1) {
+            Some(next) => *head = Reverse((key(next), run, at + 1)),
+            None => _ = PeekMut::pop(head),
+        }
+    }
+    Ok(())
 }

@@ -48,8 +48,6 @@ pub enum Service {
     Bundle,
     /// The four words of a range of this type.
     Range(Type),
-    /// The same, giving how many values it has.
-    Count(Type),
     Copy,
     Snapshot(Packing),
     Values(Packing),
@@ -77,8 +75,6 @@ pub enum Service {
     Grow,
 
     Library(Library, Type),
-    /// An object. It gives the function of the method that has this selector in the catalogue.
-    Method(usize),
     /// Values of these types, and then a separator, if there is one.
     Print(Vec<Type>, OutputKind),
     Read(Type),
@@ -133,7 +129,6 @@ impl Service {
             Self::Record(layout) => store.add(Object::Record(layout.clone(), words.into())),
             Self::Bundle => store.add(Object::Bundle(words.into())),
             Self::Range(item) => Span::of_range(words, item).map(|_| store.add(Object::Bundle(words.into())))?,
-            Self::Count(item) => Span::of_range(words, item)?.count(),
             Self::Copy => store.copy(words[0])?,
             Self::Snapshot(packing) => store.snapshot(words[0], *packing)?,
             Self::Values(packing) => store.values(words[0], *packing)?,
@@ -158,7 +153,6 @@ impl Service {
             Self::Grow => done(store.grow(words[0], words[1] as i64, words[2]))?,
 
             Self::Library(rule, first) => library::call(world, *rule, first, words)?,
-            Self::Method(selector) => world.catalogue.method(store.record(words[0])?.0, *selector) as Word,
             Self::Print(types, kind) => {
                 let separator = words.get(types.len()).map_or(Ok(",".into()), |&it| store.text(it))?;
                 let text = world.joined(typed(words, types), &separator)?;

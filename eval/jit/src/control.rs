@@ -11,6 +11,7 @@ use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
 
 use crate::emit::{self, machine_type};
+use crate::holding::Holding;
 use crate::ir::Instruction;
 use crate::machine::State;
 use crate::procedure::Step;
@@ -33,6 +34,11 @@ pub fn signature(procedure: &Procedure, native: CallConv) -> Signature {
     }
 }
 
+/// The signature of a function that takes so many words and gives nothing.
+pub fn taking_words(count: usize, call_conv: CallConv) -> Signature {
+    Signature { params: vec![AbiParam::new(WORD); count], returns: Vec::new(), call_conv }
+}
+
 pub struct Emitter<'a, 'b> {
     pub builder: &'a mut FunctionBuilder<'b>,
     pub state: ir::Value,
@@ -40,6 +46,7 @@ pub struct Emitter<'a, 'b> {
     pub failure: ir::Block,
     /// The slot whose table was used last, with its storage and extent, while nothing can have changed the cache.
     pub last_table: Option<(Value, Storage, ir::Value)>,
+    pub holding: Option<Holding>,
     procedure: &'a Procedure,
     /// Gives the reference for a procedure's position.
     callee: &'a mut dyn FnMut(usize, &mut ir::Function) -> ir::FuncRef,
@@ -74,6 +81,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             state,
             failure: exit,
             last_table: None,
+            holding: procedure.holds_tables.then(|| Holding::of(procedure)),
             procedure,
             callee,
             native,
@@ -96,6 +104,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
         for (defined, step) in &procedure.steps {
             this.compute_until(*defined);
             this.step(step);
+            this.holding.iter_mut().for_each(|it| it.pass(step));
         }
         for block in std::mem::take(&mut this.blocks) {
             if !this.builder.func.layout.is_block_inserted(block) {
@@ -141,7 +150,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             }
             Step::Get(variable) => self.builder.use_var(self.variables[variable.0]),
             Step::IsStopped => {
-                let flag = field(self.builder, self.state, offset_of!(State, stop));
+                let flag = fixed_field(self.builder, self.state, offset_of!(State, stop));
                 let flag = self.builder.ins().atomic_load(types::I8, MemFlagsData::trusted(), flag);
                 self.builder.ins().icmp_imm_s(IntCC::NotEqual, flag, 0)
             }
@@ -253,6 +262,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Whole::ShiftRight => add.sshr(x, y),
             Whole::ShiftRightUnsigned => add.ushr(x, y),
             Whole::LessUnsigned => add.icmp(IntCC::UnsignedLessThan, x, y),
+            Whole::LessEqualUnsigned => add.icmp(IntCC::UnsignedLessThanOrEqual, x, y),
         }
     }
 
@@ -273,8 +283,18 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.builder.inst_results(call)[0]
     }
 
+    /// Calls the function at an offset in the state, with the state and two words. See [`State::call_quietly`].
+    pub fn call_quietly(&mut self, offset: usize, x: ir::Value, y: ir::Value) {
+        let signature = self.builder.import_signature(taking_words(4, CallConv::PreserveAll));
+        let [caller, f] = [offset_of!(State, call_quietly), offset].map(|it| field(self.builder, self.state, it));
+        self.builder.ins().call_indirect(signature, caller, &[self.state, x, y, f]);
+    }
+
     /// Defines the next values from the state's words.
     fn read_words(&mut self, types: &[Type]) {
+        if types.is_empty() {
+            return;
+        }
         let words = field(self.builder, self.state, offset_of!(State, words));
         for (at, &of) in types.iter().enumerate() {
             let stored = if of == Type::F64 { types::F64 } else { WORD };
@@ -293,6 +313,15 @@ impl<'a, 'b> Emitter<'a, 'b> {
         }
     }
 
+    /// A block that is as seldom reached as the current one. Otherwise it would be laid out in the middle of a loop.
+    pub fn next_block(&mut self) -> ir::Block {
+        let next = self.builder.create_block();
+        if self.builder.current_block().is_some_and(|it| self.builder.func.layout.is_cold(it)) {
+            self.builder.set_cold_block(next);
+        }
+        next
+    }
+
     /// Goes on in a block that nothing else will jump to.
     pub fn enter(&mut self, block: ir::Block) {
         self.builder.switch_to_block(block);
@@ -300,7 +329,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
     }
 
     pub fn go_on_if(&mut self, condition: ir::Value, otherwise: ir::Block) {
-        let next = self.builder.create_block();
+        let next = self.next_block();
         self.builder.ins().brif(condition, next, &[], otherwise, &[]);
         self.enter(next);
     }
@@ -325,6 +354,11 @@ pub fn start(builder: &mut FunctionBuilder<'_>) -> Vec<ir::Value> {
     builder.switch_to_block(entry);
     builder.seal_block(entry);
     builder.block_params(entry).to_vec()
+}
+
+/// A field that never changes during a run, so that a loop can read it before it starts.
+pub fn fixed_field(builder: &mut FunctionBuilder<'_>, record: ir::Value, offset: usize) -> ir::Value {
+    builder.ins().load(WORD, MemFlagsData::trusted().with_readonly().with_can_move(), record, offset as i32)
 }
 
 pub fn field(builder: &mut FunctionBuilder<'_>, record: ir::Value, offset: usize) -> ir::Value {

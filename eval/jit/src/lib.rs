@@ -9,6 +9,8 @@
 mod code;
 mod control;
 mod emit;
+mod holding;
+mod holds;
 mod ir;
 mod looping;
 mod machine;
@@ -20,6 +22,7 @@ mod tables;
 mod tests;
 
 pub use code::{Code, Effort, Number};
+pub use holds::Window;
 pub use ir::{Binary, Function, Test, Type, Unary, Value};
 pub use looping::Loop;
 pub use machine::{Program, Runtime, Words};

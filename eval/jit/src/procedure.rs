@@ -16,6 +16,7 @@ pub struct Procedure {
     /// For each block, whether it is seldom reached.
     pub(crate) blocks: Vec<bool>,
     pub(crate) is_entry: bool,
+    pub(crate) holds_tables: bool,
     /// The types that it returns, once a path has said. Compiling checks that every path agrees.
     pub(crate) results: Option<Vec<Type>>,
 }
@@ -67,8 +68,9 @@ pub enum Whole {
     ShiftLeft,
     ShiftRight,
     ShiftRightUnsigned,
-    /// It gives a Boolean.
+    /// These two give a Boolean.
     LessUnsigned,
+    LessEqualUnsigned,
 }
 
 /// A function of floats that compiled code calls directly.
@@ -114,7 +116,7 @@ impl Procedure {
             function.parameter(of);
         }
         let (steps, variables, blocks) = Default::default();
-        Self { function, steps, variables, blocks, is_entry: false, results: None }
+        Self { function, steps, variables, blocks, is_entry: false, holds_tables: false, results: None }
     }
 
     /// One that a run can start with. It can't be called, nor make a tail call.
@@ -128,6 +130,15 @@ impl Procedure {
         let results = entry.call(procedure, &(0..parameters.len()).map(Value).collect::<Vec<_>>(), results);
         entry.finish(&results);
         entry
+    }
+
+    /// Makes it open each table for writing, and hold that until its next ask or call. Using a slot again by the same
+    /// value then costs no more than an array does in C, so a loop's tables are best used once before it starts.
+    ///
+    /// This suits values that are changed in place. It has no axes or tables of any width, and nothing watches its
+    /// stores. Its tables of 64 bits may be used as either integers or floats.
+    pub fn hold_tables(&mut self) {
+        self.holds_tables = true;
     }
 
     pub fn parameter(&self, at: usize) -> Value {
@@ -164,7 +175,8 @@ impl Procedure {
 
     pub fn whole(&mut self, op: Whole, x: Value, y: Value) -> Value {
         self.expect(&[x, y], Type::I64);
-        self.define(Step::Whole(op, x, y), if op == Whole::LessUnsigned { Type::Bool } else { Type::I64 })
+        let compares = matches!(op, Whole::LessUnsigned | Whole::LessEqualUnsigned);
+        self.define(Step::Whole(op, x, y), if compares { Type::Bool } else { Type::I64 })
     }
 
     pub fn math(&mut self, f: Math, x: Value, y: Value) -> Value {

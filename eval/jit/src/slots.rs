@@ -1,15 +1,17 @@
 //! The values that a runtime keeps for compiled code, which names them by number and indexes their items.
 //!
 //! The first access to a slot asks its value for a [`Table`], and remembers where the items are in a small cache that
-//! compiled code reads directly. That is a borrow which outlives the call that made it. It is sound because the slots
-//! own their values, and every way to reach one first ends the borrows that would conflict.
+//! compiled code reads directly, or in the slot's own [`Hold`] if the code holds its tables. That is a borrow which
+//! outlives the call that made it. It is sound because the slots own their values, and every way to reach one first
+//! ends the borrows that would conflict.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use crate::Type;
+use crate::holds::{Hold, Holds};
+use crate::{Type, Window};
 
 /// The most axes whose lengths a table can carry.
 pub const MAX_AXES: usize = 3;
@@ -40,16 +42,30 @@ pub enum Storage {
 
 /// A value that a slot can hold.
 pub trait Boxed: Default {
-    fn table(&self) -> Option<Table<'_>>;
+    /// Its items for reading. Code that holds its tables never asks for this.
+    fn table(&self) -> Option<Table<'_>> {
+        None
+    }
 
     /// Its items for writing. This is the time to copy what is shared.
     fn table_mut(&mut self) -> Option<Table<'_>>;
+
+    /// Where its items are, if they are some of another value's. Only code that holds its tables can use them.
+    fn window(&self) -> Option<Window> {
+        None
+    }
+
+    /// A number that changes when the windows on it cease to be good.
+    fn version(&self) -> u64 {
+        0
+    }
 }
 
 /// A vector of values that grows as it is written. The rest of it holds defaults.
 pub struct Slots<V> {
     values: Vec<V>,
     pub(crate) cache: Rc<[Cell<Extent>]>,
+    pub(crate) holds: Holds,
 }
 
 /// A borrow of a value's items.
@@ -99,7 +115,11 @@ stored!(bool: Bool, u8: U8, i16: I16, i32: I32, i64: I64, u64: I64, f32: F32, f6
 
 impl<V> Default for Slots<V> {
     fn default() -> Self {
-        Self { values: Vec::new(), cache: (0..CACHED).map(|_| Cell::new(Extent::NONE)).collect() }
+        Self {
+            values: Vec::new(),
+            cache: (0..CACHED).map(|_| Cell::new(Extent::NONE)).collect(),
+            holds: Holds::default(),
+        }
     }
 }
 
@@ -116,6 +136,7 @@ impl<V: Boxed> Slots<V> {
         if cached.get().writable != 0 {
             cached.update(|extent| Extent { writable: 0, ..extent });
         }
+        self.holds.release(slot);
         self.values.get(slot)
     }
 
@@ -142,6 +163,7 @@ impl<V: Boxed> Slots<V> {
     #[inline]
     pub fn truncate(&mut self, end: usize) {
         (end..self.values.len()).take(CACHED).for_each(|slot| self.forget(slot));
+        self.holds.truncate(end);
         self.values.truncate(end);
     }
 
@@ -159,17 +181,50 @@ impl<V: Boxed> Slots<V> {
         Some(cached)
     }
 
+    /// Holds a slot's table, unless it has none for writing in this storage.
+    #[inline]
+    pub(crate) fn hold(&mut self, slot: usize, storage: usize) -> Option<&Cell<Hold>> {
+        if self.holds.get(slot).is_none() {
+            match self.values.get(slot)?.window() {
+                Some(window) => self.hold_own(window.of).and_then(|()| self.holds.take_window(slot, &window))?,
+                None => self.hold_own(slot)?,
+            }
+        }
+        self.holds.get(slot).filter(|it| it.get().storage as usize == storage)
+    }
+
+    /// Code may have a table's address in a register, so a value whose table is held isn't asked again.
+    #[inline]
+    fn hold_own(&mut self, slot: usize) -> Option<()> {
+        if self.holds.get(slot).is_none() {
+            self.uncache(slot);
+            let value = self.values.get_mut(slot)?;
+            let (version, Table { extent, storage, .. }) = (value.version(), value.table_mut()?);
+            let Extent { start, len, shift, writable, .. } = extent;
+            let storage = (writable == len).then_some(storage.as_held() as u32)?;
+            self.holds.take(slot, Hold { storage, shift, start, len, version });
+        }
+        Some(())
+    }
+
     #[inline]
     fn grow(&mut self, end: usize) {
         // A table may be part of its value, which moves if the vector does.
         if end > self.values.capacity() {
             (0..self.values.len().min(CACHED)).for_each(|slot| self.forget(slot));
+            self.holds.truncate(0);
         }
         self.values.resize_with(end, V::default);
     }
 
     #[inline]
     fn forget(&self, slot: usize) {
+        self.uncache(slot);
+        self.holds.release(slot);
+    }
+
+    #[inline]
+    fn uncache(&self, slot: usize) {
         self.cache[slot % CACHED].update(|extent| Extent { key: Extent::NONE.key, ..extent });
     }
 }
@@ -240,6 +295,12 @@ impl Extent {
 }
 
 impl Storage {
+    /// Any 64 bits are both an integer and a float.
+    #[inline]
+    pub(crate) fn as_held(self) -> Self {
+        if self == Self::F64 { Self::I64 } else { self }
+    }
+
     pub fn read_as(self) -> Type {
         match self {
             Self::Bool => Type::Bool,

@@ -3,41 +3,44 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature, types};
-use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, types};
 use cranelift_frontend::FunctionBuilder;
 
-use crate::control::{Emitter, WORD, field};
+use crate::control::{Emitter, WORD, field, fixed_field};
 use crate::machine::State;
 use crate::procedure::Item;
 use crate::slots::{CACHED, Extent, STORAGES};
 use crate::{Storage, Value};
 
-/// The signature of [`State::open`], and in another convention of [`State::open_quietly`].
-pub fn opening(call_conv: CallConv) -> Signature {
-    Signature { params: vec![AbiParam::new(WORD); 3], returns: Vec::new(), call_conv }
-}
-
 impl Emitter<'_, '_> {
     pub fn length(&mut self, slot: Value, storage: Storage, axis: Option<usize>) -> ir::Value {
+        if self.holding.is_some() {
+            return self.held(slot, storage)[1];
+        }
         let extent = self.extent(slot, storage, None);
         let offset = axis.map_or(offset_of!(Extent, len), |axis| offset_of!(Extent, axes) + 8 * axis);
         field(self.builder, extent, offset)
     }
 
-    pub fn load(&mut self, Item { slot, storage, index }: Item) -> ir::Value {
-        let (extent, index) = (self.extent(slot, storage, None), self.get(index));
-        let is_inside = self.is_below(index, extent, offset_of!(Extent, len));
-        self.fail_unless(is_inside);
-        if storage == Storage::Integer {
-            return self.load_any_width(extent, index);
-        }
-        let address = self.address(extent, storage, index);
+    pub fn load(&mut self, item @ Item { slot, storage, index }: Item) -> ir::Value {
+        let index = self.get(index);
+        let start = if self.holding.is_some() {
+            self.held_items(item)
+        } else {
+            let extent = self.extent(slot, storage, None);
+            let is_inside = self.is_below(index, extent, offset_of!(Extent, len));
+            self.fail_unless(is_inside);
+            if storage == Storage::Integer {
+                return self.load_any_width(extent, index);
+            }
+            field(self.builder, extent, offset_of!(Extent, start))
+        };
+        let address = self.address(start, storage, index);
         let item = self.builder.ins().load(stored_type(storage), MemFlagsData::trusted(), address, 0);
         widen(self.builder, item, storage)
     }
 
-    pub fn store(&mut self, Item { slot, storage, index }: Item, value: ir::Value) {
+    pub fn store(&mut self, item @ Item { slot, storage, index }: Item, value: ir::Value) {
         if storage == Storage::Char {
             // This moves the surrogates above every character, so that one test finds all that isn't one.
             let moved = self.builder.ins().bxor_imm_s(value, 0xD800);
@@ -46,8 +49,13 @@ impl Emitter<'_, '_> {
             self.fail_unless(is_character);
         }
         let index = self.get(index);
-        let extent = self.extent(slot, storage, Some(index));
-        let address = self.address(extent, storage, index);
+        let start = if self.holding.is_some() {
+            self.held_items(item)
+        } else {
+            let extent = self.extent(slot, storage, Some(index));
+            field(self.builder, extent, offset_of!(Extent, start))
+        };
+        let address = self.address(start, storage, index);
         let item = match stored_type(storage) {
             same if same == self.builder.func.dfg.value_type(value) => value,
             types::F32 => self.builder.ins().fdemote(types::F32, value),
@@ -83,9 +91,9 @@ impl Emitter<'_, '_> {
     }
 
     fn find_extent(&mut self, slot: Value, storage: Storage, written: Option<ir::Value>) -> ir::Value {
-        let (slot, builder) = (self.get(slot), &mut *self.builder);
-        let unchanging = MemFlagsData::trusted().with_readonly().with_can_move();
-        let cache = builder.ins().load(WORD, unchanging, self.state, offset_of!(State, cache) as i32);
+        let (slot, [ready, missing]) = (self.get(slot), [(); 2].map(|()| self.next_block()));
+        let builder = &mut *self.builder;
+        let cache = fixed_field(builder, self.state, offset_of!(State, cache));
         let (position, key) = (
             builder.ins().band_imm_s(slot, CACHED as i64 - 1),
             builder.ins().ishl_imm_s(slot, STORAGES.ilog2() as i64),
@@ -96,8 +104,7 @@ impl Emitter<'_, '_> {
         );
         let extent = builder.ins().iadd(cache, offset);
         let held = field(builder, extent, offset_of!(Extent, key));
-        let (mut is_ready, [ready, missing]) =
-            (builder.ins().icmp(IntCC::Equal, held, key), [(); 2].map(|()| builder.create_block()));
+        let mut is_ready = builder.ins().icmp(IntCC::Equal, held, key);
         if let Some(index) = written {
             self.go_on_if(is_ready, missing);
             is_ready = self.is_below(index, extent, offset_of!(Extent, writable));
@@ -106,14 +113,12 @@ impl Emitter<'_, '_> {
 
         self.builder.set_cold_block(missing);
         self.enter(missing);
-        let signature = self.builder.import_signature(opening(CallConv::PreserveAll));
-        let open = field(self.builder, self.state, offset_of!(State, open_quietly));
         // An index of ¯1 asks to read, and is then beyond what that gives.
         let writes = match written {
             Some(index) => self.builder.ins().iadd_imm_s(index, 1),
             None => self.builder.ins().iconst(WORD, 0),
         };
-        self.builder.ins().call_indirect(signature, open, &[self.state, key, writes]);
+        self.call_quietly(offset_of!(State, open), key, writes);
         let is_open = match written {
             Some(index) => self.is_below(index, self.state, offset_of!(State, opened)),
             None => field(self.builder, self.state, offset_of!(State, opened)),
@@ -123,13 +128,12 @@ impl Emitter<'_, '_> {
         extent
     }
 
-    fn is_below(&mut self, index: ir::Value, record: ir::Value, offset: usize) -> ir::Value {
+    pub fn is_below(&mut self, index: ir::Value, record: ir::Value, offset: usize) -> ir::Value {
         let len = field(self.builder, record, offset);
         self.builder.ins().icmp(IntCC::UnsignedLessThan, index, len)
     }
 
-    fn address(&mut self, extent: ir::Value, storage: Storage, index: ir::Value) -> ir::Value {
-        let start = field(self.builder, extent, offset_of!(Extent, start));
+    fn address(&mut self, start: ir::Value, storage: Storage, index: ir::Value) -> ir::Value {
         let offset = self.builder.ins().ishl_imm_s(index, i64::from(stored_type(storage).bytes().ilog2()));
         self.builder.ins().iadd(start, offset)
     }

@@ -5,7 +5,6 @@ use burin_syntax_bee::ast::{self, AstNode};
 use burin_syntax_core::TextRange;
 
 use super::convert::{defaulted, hole, is_hole};
-use super::types::portable;
 use super::{Checker, count, missing};
 use crate::entity::{Entity, Origin, Param, Signature};
 use crate::finding;
@@ -253,7 +252,7 @@ impl Checker<'_> {
                 return None;
             }
         }
-        let types: Vec<_> = types.iter().map(|it| portable(&defaulted(it))).collect();
+        let types: Vec<_> = types.iter().map(|it| defaulted(it).portable()).collect();
         for ((name, bound), ty) in signature.variables.iter().zip(&types) {
             let (code, message) = match bound {
                 _ if !self.is_bounded(ty, range) => return None,

@@ -8,7 +8,7 @@ use super::assign::{Sources, assignment};
 use super::convert::defaulted;
 use super::flow::Event;
 use super::scope::Role;
-use super::types::{is_any_lambda, portable};
+use super::types::is_any_lambda;
 use super::{Checker, missing};
 use crate::entity::Entity;
 use crate::tree::{Block, Expr, ExprKind, Statement, Store, System, Target, Variable};
@@ -150,7 +150,7 @@ impl Checker<'_> {
     fn variable(&mut self, node: &ast::New, binding: &ast::Binding, ty: Type) -> Option<Expr> {
         let name = binding.name()?;
         match binding.receiver() {
-            Some(receiver) => self.field(&receiver, &name, portable(&ty)),
+            Some(receiver) => self.field(&receiver, &name, ty.portable()),
             None => self.introduce(&name, ty, node.dot(), false),
         }
     }

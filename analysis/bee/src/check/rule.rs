@@ -8,7 +8,6 @@ use burin_syntax_bee::{Code, SyntaxKind, SyntaxToken};
 use super::assign::assignment;
 use super::flow::Label;
 use super::scope::Role;
-use super::types::portable;
 use super::{Checker, Frame};
 use crate::entity::{Binding, Entity, Origin, Param, Signature};
 use crate::summary::{Declared, Routine, Usage};
@@ -195,7 +194,7 @@ impl Checker<'_> {
                 let is_rest = node.star().is_some();
                 let param = Param {
                     name: name.text().into(),
-                    ty: portable(&ty),
+                    ty: ty.portable(),
                     is_boxed,
                     is_rest,
                     has_default: default.is_some(),

@@ -16,14 +16,6 @@ use crate::summary::Usage;
 use crate::tree::{Block, Expr, ExprKind, Id, Literal, Store, Variable};
 use crate::types::{Domain, Field, Fixed, Size, Type};
 
-/// The type without the sizes that only its own rule knows.
-pub(super) fn portable(ty: &Type) -> Type {
-    match ty {
-        Type::Array(item, Size::Held(Variable::Local(_))) => Type::array(portable(item)),
-        _ => ty.map(portable),
-    }
-}
-
 /// Whether the type that is written is `L`.
 pub(super) fn is_any_lambda(node: &ast::Type) -> bool {
     matches!(node, ast::Type::NamedType(it) if ast::AstNode::syntax(it).text() == "L")

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::code::{Callee, Function, Op, Register};
+use crate::code::{Function, Op, Register};
 
 /// The most bits that one function's table may take.
 const MAX_BITS: usize = 1 << 28;
@@ -69,7 +69,6 @@ fn has(bits: &[u64], register: Register) -> bool {
 }
 
 pub fn reads(function: &Function, at: usize) -> SmallVec<[Register; 4]> {
-    let held = |callee: &Callee| if let Callee::Held(register) = *callee { Some(register) } else { None };
     match &function.ops[at] {
         Op::Move { from, .. } | Op::Unary { from, .. } | Op::Within { value: from, .. } => smallvec![*from],
         Op::JumpIf { condition: from, .. } | Op::Length { table: from, .. } => smallvec![*from],
@@ -77,9 +76,9 @@ pub fn reads(function: &Function, at: usize) -> SmallVec<[Register; 4]> {
         Op::Load { table, index, .. } => smallvec![*table, *index],
         Op::Store { table, index, value, .. } => smallvec![*table, *index, *value],
         Op::Serve { arguments, .. } => arguments[..].into(),
-        Op::Call { callee, arguments, .. } => arguments.iter().copied().chain(held(callee)).collect(),
+        Op::Call { callee, arguments, .. } => arguments.iter().copied().chain(callee.chooser()).collect(),
         Op::Begin { callee, arguments, delivery } => {
-            arguments.iter().copied().chain(held(callee)).chain(delivery.as_ref().map(|it| it.0)).collect()
+            arguments.iter().copied().chain(callee.chooser()).chain(delivery.as_ref().map(|it| it.0)).collect()
         }
         Op::Return | Op::Yield => function.results[..].into(),
         Op::Constant { .. } | Op::Jump(_) | Op::Landing { .. } | Op::Wait | Op::Pull { .. } | Op::Mark { .. } => {

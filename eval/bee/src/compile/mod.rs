@@ -5,8 +5,12 @@
 //! end of what it covers. Each of its calls then hands over the registers that are still needed, and the machine goes
 //! on from that very op. So no effect is repeated, and every failure is the machine's to report.
 
+mod bounds;
+mod calls;
+mod integers;
 mod known;
 mod liveness;
+mod loops;
 mod ops;
 mod reals;
 mod translate;
@@ -34,10 +38,13 @@ const WORTH_COMPILING: u32 = 1000;
 const WORTH_RECOMPILING: usize = 128;
 
 /// The most functions that one call of a method or a lambda is compiled for.
-const MAX_CALLEES: usize = 4;
+const MAX_CALLEES: usize = 8;
 
 /// The stack that compiled calls may use. Deeper ones leave, and start again from the machine.
 const STACK: usize = 64 << 20;
+
+/// More than it takes to start a run, so that the count of calls always runs out before the stack does.
+const SPARE_STACK: usize = 64 << 10;
 
 /// A function's id, and a position in it.
 type Position = (usize, usize);
@@ -49,16 +56,18 @@ pub struct Compiler {
     /// How often each has left early.
     misses: FxHashMap<Position, usize>,
     liveness: FxHashMap<usize, Option<Rc<Liveness>>>,
-    /// The functions that have indexed a view, or from the end, or a list that wraps round.
-    awkward: FxHashSet<usize>,
-    /// The functions that each call of a method or a lambda has reached.
-    callees: FxHashMap<Position, SmallVec<[usize; MAX_CALLEES]>>,
+    /// The functions in which an index has failed, most likely because it counted from the end.
+    from_end: FxHashSet<usize>,
+    /// For a loop, the first op that has failed when it was done ahead.
+    unhoisted: FxHashMap<Position, usize>,
+    /// The functions that each call of a method or a lambda has reached, each after the word that chose it.
+    callees: FxHashMap<Position, SmallVec<[(Word, usize); MAX_CALLEES]>>,
 }
 
 impl Compiler {
     pub fn new(route: Route) -> Self {
-        let (units, misses, liveness, awkward, callees) = Default::default();
-        Self { route, units, misses, liveness, awkward, callees }
+        let (units, misses, liveness, from_end, unhoisted, callees) = Default::default();
+        Self { route, units, misses, liveness, from_end, unhoisted, callees }
     }
 
     /// Whether a landing that has had so many visits should be compiled.
@@ -71,17 +80,23 @@ impl Compiler {
         }
     }
 
-    pub fn note_callee(&mut self, caller: usize, at: usize, callee: usize) {
-        let callees = self.callees.entry((caller, at)).or_default();
-        if callees.len() < MAX_CALLEES && !callees.contains(&callee) {
-            callees.push(callee);
+    pub fn note_callee(&mut self, call: Position, choice: Word, callee: usize) {
+        let callees = self.callees.entry(call).or_default();
+        if callees.len() < MAX_CALLEES && !callees.contains(&(choice, callee)) {
+            callees.push((choice, callee));
         }
     }
 
-    /// Notes that a unit left early, and drops it once compiling it again would clearly pay.
+    /// Notes where a unit left. If that was early, it is dropped once compiling it again would clearly pay.
     fn learn(&mut self, start: Position, site: &Site) {
-        if !matches!(site.function.ops[site.at], Op::Call { .. }) {
-            self.awkward.insert(site.function.id);
+        match site.purpose {
+            Ask::Perform | Ask::Leave => return,
+            Ask::LeaveEarly if matches!(site.function.ops[site.at], Op::Call { .. }) => {}
+            Ask::LeaveEarly => _ = self.from_end.insert(site.function.id),
+            Ask::LeaveAhead { landing, failed } => {
+                let first = self.unhoisted.entry((site.function.id, landing)).or_insert(failed);
+                *first = failed.min(*first);
+            }
         }
         // Each try waits twice as long as the last, since some calls can never be compiled.
         let misses = self.misses.entry(start).or_default();
@@ -105,11 +120,11 @@ impl Machine<'_> {
             self.frame().at += 1;
             return Ok(());
         };
-        let depth = self.calls_left()?.min(STACK / unit.frame_bytes) as Word;
+        let depth = self.calls_left()?.min(STACK / unit.program.frame_bytes()) as Word;
         let words: Words = [depth].into_iter().chain(unit.inputs.iter().map(|it| self.stack[base + it])).collect();
         let interrupt = self.world.store.interrupt.clone();
         let mut run = Run { world: self.world, host: self.host, unit: &unit, left: SmallVec::new(), fault: None };
-        unit.program.run(0, &words, &mut run, interrupt.flag(), STACK + unit.frame_bytes);
+        unit.program.run(0, &words, &mut run, interrupt.flag(), STACK + SPARE_STACK + unit.program.frame_bytes());
         let Run { left, fault, .. } = run;
         for (count, (site, words)) in left.iter().rev().enumerate() {
             let Site { function, at, registers, .. } = &unit.sites[*site];
@@ -117,9 +132,8 @@ impl Machine<'_> {
             self.frame().at = *at;
             registers.iter().zip(words).for_each(|(register, &word)| self.stack[base + register] = word);
         }
-        if let Some(site) = left.first().map(|(site, _)| &unit.sites[*site]).filter(|it| it.purpose == Ask::LeaveEarly)
-        {
-            self.compiler.learn(start, site);
+        if let Some((site, _)) = left.first() {
+            self.compiler.learn(start, &unit.sites[*site]);
         }
         fault.map_or(Ok(()), Err)
     }
@@ -149,13 +163,9 @@ impl Runtime for Run<'_> {
             self.left.push((site, words[..registers.len()].into()));
             return true;
         }
-        let store = &mut self.world.store;
         let outcome = match &function.ops[*at] {
-            Op::Length { .. } => store.length(words[0]).map(|len| len as Word),
-            Op::Load { .. } => store.load(words[0], words[1]),
-            Op::Store { .. } => store.put(words[0], words[1], words[2]).map(|()| 0),
             Op::Binary { op, kind, .. } => number::binary(*op, *kind, words[0], words[1]),
-            Op::Serve { service, .. } if !store.wants_collecting() => {
+            Op::Serve { service, .. } if !self.world.store.wants_collecting() => {
                 service.perform(self.world, self.host, &words[..registers.len()])
             }
             _ => return false,

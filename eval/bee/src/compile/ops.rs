@@ -1,11 +1,13 @@
 //! The ordinary case of each op, in the shared IR.
 
-use burin_jit::{self as jit, Binary, Conversion, Overflowing, Type, Value, Whole};
+use burin_jit::{self as jit, Binary, Conversion, Math, Storage, Type, Value};
 
+use super::bounds::Bounds;
+use super::known::Fact;
 use super::translate::{Role, Translator, always_leaves};
 use super::unit::Ask;
-use crate::code::{Arithmetic, Kind, Op, Register, Test, Unary};
-use crate::store::Packing;
+use crate::code::{Area, Arithmetic, Kind, Op, Register, Unary};
+use crate::number;
 
 /// 2⁶³, which the magnitude of a real must be below for it to fit in a `Z`.
 const INTEGER_LIMIT: f64 = 9_223_372_036_854_775_808.0;
@@ -21,7 +23,7 @@ impl Translator<'_, '_> {
                 return false;
             }
             Op::Constant { to, word } => {
-                let value = self.known.constant(word, || self.procedure.integer(word as i64));
+                let value = self.constant(word);
                 self.set(to, value);
             }
             Op::Move { to, from } => {
@@ -38,6 +40,12 @@ impl Translator<'_, '_> {
                 let result = self.binary(real, x, y);
                 self.set_finite(to, result, &[left, if real == Binary::Divide { left } else { right }]);
             }
+            Op::Binary { op, kind: Kind::Real, to, left, right } if let Some(f) = math(op) => {
+                let (x, y) = (self.get_as(left, Type::F64), self.get_as(right, Type::F64));
+                let result = self.procedure.math(f, x, y);
+                self.require_finite(result);
+                self.set(to, result);
+            }
             Op::Binary { op, kind, to, left, right } => {
                 let (x, y) = (self.get_as(left, type_of(kind)), self.get_as(right, type_of(kind)));
                 match if kind == Kind::Real { self.extreme(op, kind, x, y) } else { self.integer(op, kind, x, y) } {
@@ -47,46 +55,34 @@ impl Translator<'_, '_> {
             }
             Op::Compare { test, kind, to, left, right } => {
                 let (x, y) = (self.get_as(left, type_of(kind)), self.get_as(right, type_of(kind)));
-                let holds = self.compare(test, kind, x, y);
+                let holds = match self.known.decide(test, kind, x, y) {
+                    Some(always) => self.constant(always.into()),
+                    None => self.compare(test, kind, x, y),
+                };
                 self.set(to, holds);
+                let word = self.get(to);
+                self.known.note_comparison(word, (test, kind, x, y));
             }
             Op::Within { value, low, span, .. } => {
-                let (value, low) = (self.get_as(value, Type::I64), self.procedure.integer(low as i64));
-                let (above, span) = (self.binary(Binary::Subtract, value, low), self.procedure.integer(span as i64));
-                let is_within = self.compare(Test::LessEqual, Kind::Unsigned, above, span);
-                self.require(is_within);
+                let value = self.get_as(value, Type::I64);
+                self.within(value, low, span);
             }
-            Op::Length { to, table, packing } => self.index(|this| {
-                let table = this.get_as(table, Type::I64);
-                let length = this.procedure.length(table, packing.storage());
-                this.set(to, length);
-            }),
-            Op::Load { to, table, index, packing } => {
-                let key @ (_, table, index) = (packing, self.get_as(table, Type::I64), self.get_as(index, Type::I64));
-                match self.known.elements.get(&key) {
-                    Some(&value) => self.set(to, value),
-                    None => self.index(|this| {
-                        let index = this.position(table, index, packing);
-                        let value = this.procedure.load(table, packing.storage(), index);
-                        this.known.elements.insert(key, value);
-                        this.set(to, value);
-                    }),
-                }
+            Op::Length { to, table, area } => {
+                let table = self.get_as(table, Type::I64);
+                let length = self.length(area, table);
+                self.set(to, length);
             }
-            Op::Store { table, index, value, packing } => self.index(|this| {
-                let (table, index) = (this.get_as(table, Type::I64), this.get_as(index, Type::I64));
-                let (index, value) =
-                    (this.position(table, index, packing), this.get_as(value, packing.storage().read_as()));
-                this.procedure.store(table, packing.storage(), index, value);
-                this.known.note_store(packing);
-            }),
-            Op::Jump(target) => self.procedure.jump(self.blocks[&target]),
-            Op::JumpIf { condition, is, target } => {
-                let (holds, next) = (self.get_as(condition, Type::Bool), self.procedure.block());
-                let (then, otherwise) = if is { (self.blocks[&target], next) } else { (next, self.blocks[&target]) };
-                self.procedure.branch(holds, then, otherwise);
-                self.procedure.start(next);
+            Op::Load { to, table, index, area } => {
+                let (table, index) = (self.get_as(table, Type::I64), self.get_as(index, Type::I64));
+                let value = self.load(area, table, index, self.function.reals[to]);
+                self.set(to, value);
             }
+            Op::Store { table, index, value, area } => {
+                let (table, index) = (self.get_as(table, Type::I64), self.get_as(index, Type::I64));
+                self.store(area, table, index, value);
+            }
+            Op::Jump(target) => self.go_to(self.target(target)),
+            Op::JumpIf { condition, is, target } => self.jump_if(condition, is, target),
             Op::Landing { .. } => self.poll(),
             Op::Call { callee, ref arguments, ref results } => self.call(callee, arguments, results),
             Op::Return => self.finish(),
@@ -95,53 +91,77 @@ impl Translator<'_, '_> {
         op.falls_through()
     }
 
+    fn jump_if(&mut self, condition: Register, is: bool, target: usize) {
+        let is_rare = self.function.ops.get(self.at + 1).is_some_and(always_leaves);
+        let next = if is_rare { self.procedure.cold_block() } else { self.procedure.block() };
+        let (word, holds, target) = (self.get(condition), self.get_as(condition, Type::Bool), self.target(target));
+        self.known.branch(word, is, target);
+        match self.known.number(word) {
+            Some(number) => self.procedure.jump(if (number != 0) == is { target } else { next }),
+            None if is => self.procedure.branch(holds, target, next),
+            None => self.procedure.branch(holds, next, target),
+        }
+        self.procedure.start(next);
+    }
+
     /// Only a loop, or a procedure that makes calls, can be on a cycle.
     fn poll(&mut self) {
-        let makes_calls = || self.function.ops.iter().any(|it| matches!(it, Op::Call { .. }));
-        let is_inlined = matches!(self.role, Role::Inlined { .. });
-        if self.blocks.contains_key(&self.at) || self.at > 0 || (!is_inlined && makes_calls()) {
+        let is_called = matches!(self.role, Role::Callee);
+        if self.heads.contains_key(&self.at) || self.at > 0 || (is_called && self.function.makes_calls()) {
             let is_stopped = self.procedure.is_stopped();
             self.leave_if(is_stopped);
         }
     }
 
-    /// An index that is a negative constant counts from the end.
-    fn position(&mut self, table: Value, index: Value, packing: Packing) -> Value {
-        if self.known.number(index).is_none_or(|index| index >= 0) {
-            return index;
-        }
-        let length = self.procedure.length(table, packing.storage());
-        self.binary(Binary::Add, length, index)
+    pub fn load(&mut self, area: Area, table: Value, index: Value, is_real: bool) -> Value {
+        self.once(Fact::Item(area, table, index), |this| {
+            let position = this.position(area, table, index);
+            this.known.narrow(position, Bounds::COUNT);
+            this.procedure.load(table, storage(area, is_real), position)
+        })
     }
 
-    fn require(&mut self, condition: Value) {
+    fn store(&mut self, area: Area, table: Value, index: Value, from: Register) {
+        let storage = storage(area, self.function.reals[from]);
+        let (position, value) = (self.position(area, table, index), self.get_as(from, storage.read_as()));
+        self.procedure.store(table, storage, position, value);
+        self.known.narrow(position, Bounds::COUNT);
+        self.known.forget_items(|other| other.overlaps(area));
+        self.known.learn(Fact::Item(area, table, index), value);
+    }
+
+    pub fn length(&mut self, area: Area, table: Value) -> Value {
+        self.leave_on_failure(Ask::Leave);
+        let length = self.procedure.length(table, area.storage());
+        self.known.narrow(length, Bounds::COUNT);
+        length
+    }
+
+    /// An index as it counts from the start. The step that uses it comes next.
+    fn position(&mut self, area: Area, table: Value, index: Value) -> Value {
+        let Bounds { low, high } = self.known.bounds(index);
+        if low >= 0 || high >= 0 && !self.plan.counts_from_end(self.function) {
+            self.leave_on_failure(if low >= 0 { Ask::Leave } else { Ask::LeaveEarly });
+            return index;
+        }
+        let (length, is_negative) = (self.length(area, table), self.procedure.test(jit::Test::Less, index, 0));
+        let from_end = self.binary(Binary::Add, length, index);
+        self.procedure.function.select(is_negative, from_end, index)
+    }
+
+    pub fn require(&mut self, condition: Value) {
         self.leave_on_failure(Ask::Leave);
         self.procedure.check(condition);
     }
 
-    fn leave_if(&mut self, condition: Value) {
-        let (exit, next) = (self.exit(self.at, Ask::Leave), self.procedure.block());
+    pub fn leave_if(&mut self, condition: Value) {
+        let (exit, next) = (self.failure_exit(Ask::Leave), self.procedure.block());
         self.procedure.branch(condition, exit, next);
         self.procedure.start(next);
     }
 
-    fn binary(&mut self, op: Binary, x: Value, y: Value) -> Value {
+    pub fn binary(&mut self, op: Binary, x: Value, y: Value) -> Value {
         self.procedure.function.binary(op, x, y)
-    }
-
-    fn compare(&mut self, test: Test, kind: Kind, x: Value, y: Value) -> Value {
-        let test = match (test, kind) {
-            (Test::Less, Kind::Unsigned) => return self.procedure.whole(Whole::LessUnsigned, x, y),
-            (Test::LessEqual, Kind::Unsigned) => {
-                let is_above = self.procedure.whole(Whole::LessUnsigned, y, x);
-                return self.procedure.function.unary(jit::Unary::Not, is_above);
-            }
-            (Test::Equal, _) => jit::Test::Equal,
-            (Test::NotEqual, _) => jit::Test::NotEqual,
-            (Test::Less, _) => jit::Test::Less,
-            (Test::LessEqual, _) => jit::Test::LessEqual,
-        };
-        self.procedure.function.test(test, x, y)
     }
 
     fn unary(&mut self, op: Unary, from: Register) -> Value {
@@ -151,7 +171,11 @@ impl Translator<'_, '_> {
             Unary::FromSigned => self.procedure.convert(Conversion::ToFloat, y),
             Unary::FromUnsigned => self.procedure.convert(Conversion::UnsignedToFloat, y),
             Unary::Truncate => {
-                self.require_below(y, INTEGER_LIMIT);
+                let function = &mut self.procedure.function;
+                let (magnitude, limit) =
+                    (function.unary(jit::Unary::Abs, y), function.constant(Type::F64, INTEGER_LIMIT));
+                let fits = function.test(jit::Test::Less, magnitude, limit);
+                self.require(fits);
                 self.procedure.convert(Conversion::ToInteger, y)
             }
             Unary::Negate => self.procedure.function.unary(jit::Unary::Negate, y),
@@ -159,86 +183,6 @@ impl Translator<'_, '_> {
             Unary::Floor => self.procedure.function.unary(jit::Unary::Floor, y),
             Unary::Sqrt => self.procedure.function.unary(jit::Unary::Sqrt, y),
         }
-    }
-
-    /// Leaves unless a real's magnitude is below a limit, which that of a NaN never is.
-    pub fn require_below(&mut self, real: Value, limit: f64) {
-        let function = &mut self.procedure.function;
-        let (magnitude, limit) = (function.unary(jit::Unary::Abs, real), function.constant(Type::F64, limit));
-        let is_below = function.test(jit::Test::Less, magnitude, limit);
-        self.require(is_below);
-    }
-
-    /// None for what the runtime computes, here and in the next.
-    fn extreme(&mut self, op: Arithmetic, kind: Kind, x: Value, y: Value) -> Option<Value> {
-        let takes_second = match op {
-            Arithmetic::Min => self.compare(Test::Less, kind, y, x),
-            Arithmetic::Max => self.compare(Test::Less, kind, x, y),
-            _ => return None,
-        };
-        Some(self.procedure.function.select(takes_second, y, x))
-    }
-
-    fn integer(&mut self, op: Arithmetic, kind: Kind, x: Value, y: Value) -> Option<Value> {
-        use {Overflowing as O, Whole as W};
-        if let Some(&result) = self.known.results.get(&(op, kind, x, y)) {
-            return Some(result);
-        }
-        let result = match op {
-            Arithmetic::Add | Arithmetic::Subtract if self.known.number(y).is_some_and(|by| by > 0) => {
-                self.stepped(op, kind, x, y)
-            }
-            Arithmetic::Add => self.checked(either(kind, O::Add, O::AddUnsigned), x, y),
-            Arithmetic::Subtract => self.checked(either(kind, O::Subtract, O::SubtractUnsigned), x, y),
-            Arithmetic::Multiply => self.checked(either(kind, O::Multiply, O::MultiplyUnsigned), x, y),
-            Arithmetic::Divide => self.divide(either(kind, W::Quotient, W::QuotientUnsigned), x, y),
-            Arithmetic::Remainder => self.divide(either(kind, W::Remainder, W::RemainderUnsigned), x, y),
-            Arithmetic::ShiftLeft | Arithmetic::ShiftRight => {
-                self.shift(op, either(kind, W::ShiftRight, W::ShiftRightUnsigned), x, y)
-            }
-            Arithmetic::WrappingAdd => self.binary(Binary::Add, x, y),
-            Arithmetic::And => self.binary(Binary::And, x, y),
-            Arithmetic::Or => self.binary(Binary::Or, x, y),
-            Arithmetic::Xor => self.binary(Binary::Xor, x, y),
-            _ => self.extreme(op, kind, x, y)?,
-        };
-        self.known.results.insert((op, kind, x, y), result);
-        Some(result)
-    }
-
-    /// Adding or subtracting a positive constant has overflowed if the result went the wrong way: a quicker test.
-    fn stepped(&mut self, op: Arithmetic, kind: Kind, x: Value, by: Value) -> Value {
-        let result = self.binary(if op == Arithmetic::Add { Binary::Add } else { Binary::Subtract }, x, by);
-        let (low, high) = if op == Arithmetic::Add { (x, result) } else { (result, x) };
-        let went_right = self.compare(Test::Less, kind, low, high);
-        self.require(went_right);
-        result
-    }
-
-    fn checked(&mut self, op: Overflowing, x: Value, y: Value) -> Value {
-        let (result, has_overflowed) = self.procedure.overflowing(op, x, y);
-        self.leave_if(has_overflowed);
-        result
-    }
-
-    fn divide(&mut self, op: Whole, x: Value, y: Value) -> Value {
-        self.leave_on_failure(Ask::Leave);
-        self.procedure.whole(op, x, y)
-    }
-
-    /// A shift to the left has overflowed unless shifting back undoes it.
-    fn shift(&mut self, op: Arithmetic, rightwards: Whole, x: Value, count: Value) -> Value {
-        let bits = self.procedure.integer(64);
-        let is_in_range = self.procedure.whole(Whole::LessUnsigned, count, bits);
-        self.require(is_in_range);
-        if op == Arithmetic::ShiftRight {
-            return self.procedure.whole(rightwards, x, count);
-        }
-        let shifted = self.procedure.whole(Whole::ShiftLeft, x, count);
-        let back = self.procedure.whole(rightwards, shifted, count);
-        let is_undone = self.procedure.function.test(jit::Test::Equal, back, x);
-        self.procedure.check(is_undone);
-        shifted
     }
 }
 
@@ -252,8 +196,26 @@ fn real(op: Arithmetic) -> Option<Binary> {
     }
 }
 
-fn either<T>(kind: Kind, signed: T, unsigned: T) -> T {
-    if kind == Kind::Signed { signed } else { unsigned }
+/// Each gives a NaN where it would fail.
+fn math(op: Arithmetic) -> Option<Math> {
+    macro_rules! calling {
+        ($($op:ident),*) => {
+            match op {
+                $(Arithmetic::$op => {
+                    extern "C" fn f(x: f64, y: f64) -> f64 {
+                        number::real(Arithmetic::$op, x, y).unwrap_or(f64::NAN)
+                    }
+                    Some(f)
+                })*
+                _ => None,
+            }
+        };
+    }
+    calling!(Remainder, Power, Root)
+}
+
+fn storage(area: Area, is_real: bool) -> Storage {
+    if is_real && area.storage() == Storage::I64 { Storage::F64 } else { area.storage() }
 }
 
 fn type_of(kind: Kind) -> Type {

@@ -4,12 +4,12 @@
 //! one of those needs no check of its own. A stretch has no effects, and overwrites nothing that was needed where it
 //! started. Any failure in it leaves there, and the machine finds the op that is at fault.
 
-use burin_jit::Value;
+use burin_jit::{Binary, Test, Value};
 use rustc_hash::FxHashMap;
 
 use super::liveness::writes;
 use super::translate::Translator;
-use crate::code::{Arithmetic, Kind, Op, Register, Unary};
+use crate::code::{Arithmetic, Op, Register, Unary};
 
 pub struct Stretch {
     pub start: usize,
@@ -20,17 +20,20 @@ pub struct Stretch {
 }
 
 impl Translator<'_, '_> {
-    /// Before an op, ends the stretch unless the op can be part of it.
+    /// Before an op, ends the stretch unless the op can be part of it, and starts one if none is under way.
     pub fn continue_stretch(&mut self, op: &Op) {
         use Arithmetic::*;
         let has_no_effect = match op {
-            Op::Constant { .. } | Op::Move { .. } | Op::Unary { op: Unary::Sqrt | Unary::FromSigned, .. } => true,
-            Op::Binary { op: Add | Subtract | Multiply | Divide, kind: Kind::Real, .. } => true,
-            Op::Load { .. } => !self.is_awkward(),
+            Op::Constant { .. } | Op::Move { .. } | Op::Load { .. } | Op::Within { .. } => true,
+            Op::Unary { op: Unary::Sqrt | Unary::FromSigned | Unary::FromUnsigned, .. } => true,
+            Op::Binary { op, .. } => matches!(op, Add | Subtract | Multiply | Divide),
             _ => false,
         };
         if !has_no_effect || self.stretch.as_ref().is_some_and(|it| self.overwrites(op, it.start)) {
             self.end_stretch();
+        }
+        if has_no_effect && self.stretch.is_none() && !self.overwrites(op, self.at) {
+            self.stretch = Some(Stretch { start: self.at, unchecked: Vec::new(), holders: <_>::default() });
         }
     }
 
@@ -40,17 +43,21 @@ impl Translator<'_, '_> {
 
     /// Gives a register a result that must be finite, and that can be so only if some of its operands are.
     pub fn set_finite(&mut self, to: Register, result: Value, vouched_for: &[Register]) {
-        if self.stretch.is_none() && self.overwrites(&self.function.ops[self.at], self.at) {
-            self.require_below(result, f64::INFINITY);
-            return self.set(to, result);
+        if let Some(Stretch { unchecked, holders, .. }) = &mut self.stretch {
+            unchecked.retain(|value| vouched_for.iter().all(|it| holders.get(it) != Some(value)));
+            unchecked.push(result);
+        } else {
+            self.require_finite(result);
         }
-        let start = self.at;
-        let stretch =
-            self.stretch.get_or_insert_with(|| Stretch { start, unchecked: Vec::new(), holders: <_>::default() });
-        stretch.unchecked.retain(|value| vouched_for.iter().all(|it| stretch.holders.get(it) != Some(value)));
-        stretch.unchecked.push(result);
         self.set(to, result);
         self.note_holder(to, Some(result));
+    }
+
+    /// Any other real less itself is a NaN. This test needs no constant.
+    pub fn require_finite(&mut self, real: Value) {
+        let difference = self.procedure.function.binary(Binary::Subtract, real, real);
+        let is_finite = self.procedure.function.test(Test::LessEqual, difference, difference);
+        self.require(is_finite);
     }
 
     pub fn held_unchecked(&self, register: Register) -> Option<Value> {
@@ -67,7 +74,7 @@ impl Translator<'_, '_> {
 
     pub fn end_stretch(&mut self) {
         let unchecked = self.stretch.as_mut().map(|it| std::mem::take(&mut it.unchecked));
-        unchecked.into_iter().flatten().for_each(|value| self.require_below(value, f64::INFINITY));
+        unchecked.into_iter().flatten().for_each(|value| self.require_finite(value));
         self.stretch = None;
     }
 }

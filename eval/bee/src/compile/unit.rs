@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use burin_jit::{Effort, Procedure, Program, Route};
+use burin_jit::{Effort, Program, Route};
 use rustc_hash::FxHashSet;
 
 use super::Compiler;
@@ -17,16 +17,18 @@ use crate::machine::World;
 const MAX_OPS: usize = 6000;
 const MAX_PASSED: usize = 100_000;
 
-/// The most ops in a function that is copied into its callers.
-const MAX_INLINED: usize = 48;
+/// The most ops in a function that is copied into its callers: if it makes no calls, and if it makes some.
+const MAX_COPIED: [usize; 2] = [120, 60];
+
+/// How many copies of functions that make calls may nest. Most calls of a recursive rule return at once, so these
+/// spare far more calls than their number suggests.
+const MAX_DEPTH: usize = 2;
 
 pub struct Unit {
     /// Its entry takes how many more calls may nest, and then the `inputs`.
     pub program: Program,
     pub inputs: Vec<Register>,
     pub sites: Vec<Site>,
-    /// No call takes more stack than this.
-    pub frame_bytes: usize,
 }
 
 /// A place where compiled code passes some registers to the runtime.
@@ -44,6 +46,11 @@ pub enum Ask {
     Leave,
     /// To leave at something that it could be compiled to do.
     LeaveEarly,
+    /// To leave at the start of a loop, because one of its ops failed when it was done ahead.
+    LeaveAhead {
+        landing: usize,
+        failed: usize,
+    },
 }
 
 /// A unit while it is being translated.
@@ -75,13 +82,27 @@ impl Unit {
         if plan.sites.iter().map(|it| it.registers.len()).sum::<usize>() > MAX_PASSED {
             return None;
         }
-        // A frame holds at most a slot for each value, the saved registers and a call's arguments.
-        let frame_bytes = 16 * procedures.iter().map(Procedure::size).max()? + 512;
-        Some(Self { program: Program::compile(&procedures, Effort::Thorough)?, inputs, sites: plan.sites, frame_bytes })
+        Some(Self { program: Program::compile(&procedures, Effort::Thorough)?, inputs, sites: plan.sites })
     }
 }
 
+/// Whether a function is small enough to copy into a caller that is inside so many copies.
+pub fn is_copied(function: &Function, depth: usize) -> bool {
+    let makes_calls = function.makes_calls();
+    function.ops.len() <= MAX_COPIED[usize::from(makes_calls)] && (!makes_calls || depth < MAX_DEPTH)
+}
+
 impl Plan<'_> {
+    /// Whether a function's indices should be able to count from the end, which makes them a little slower.
+    pub fn counts_from_end(&self, function: &Function) -> bool {
+        self.compiler.from_end.contains(&function.id)
+    }
+
+    /// The op from which a loop does nothing ahead.
+    pub fn hoisting_end(&self, function: &Function, landing: usize) -> usize {
+        self.compiler.unhoisted.get(&(function.id, landing)).copied().unwrap_or(usize::MAX)
+    }
+
     pub fn liveness(&mut self, function: &Function) -> Option<Rc<Liveness>> {
         self.compiler.liveness.entry(function.id).or_insert_with(|| Liveness::of(function).map(Rc::new)).clone()
     }
@@ -94,11 +115,9 @@ impl Plan<'_> {
         }
     }
 
-    /// Makes room for a copy of a function inside its caller, if it is small and makes no calls.
-    pub fn inline(&mut self, function: &Function) -> Option<Rc<Liveness>> {
-        // Copies of a recursive function would make its frames so large that deep calls would keep leaving.
-        let is_leaf = !function.ops.iter().any(|it| matches!(it, Op::Call { .. }));
-        self.admit(function, if is_leaf && function.ops.len() <= MAX_INLINED { MAX_OPS / 8 } else { 0 })
+    /// Makes room for a copy of a function inside its caller.
+    pub fn inline(&mut self, function: &Function, depth: usize) -> Option<Rc<Liveness>> {
+        self.admit(function, if is_copied(function, depth) { MAX_OPS / 4 } else { 0 })
     }
 
     /// A function's procedure, unless there is no room for it.

@@ -4,7 +4,7 @@ use burin_analysis_bee::tree::{Expr, ExprKind, Library, Store, Target, Variable}
 use burin_analysis_bee::types::Type;
 
 use super::{Given, Lowerer, Operand, item};
-use crate::code::{Op, Register, Word};
+use crate::code::{Area, Op, Register, Word};
 use crate::service::Service;
 use crate::store::{Layout, Packing};
 
@@ -74,8 +74,10 @@ impl Lowerer<'_> {
         }
         match place {
             Place::Variable(variable) => self.write_variable(variable, ty, value),
-            Place::Field(record, at) => self.set_part(*record, *at, value),
-            &Place::Element { table, index } => self.push(Op::Store { table, index, value, packing: Packing::of(ty) }),
+            Place::Field(record, at) => self.store_word(*record, Area::Part(*at), value),
+            &Place::Element { table, index } => {
+                self.push(Op::Store { table, index, value, area: Area::Elements(Packing::of(ty)) })
+            }
             Place::Entry { map, key } => {
                 let key = self.take_as(key.clone(), item(&map.ty));
                 self.serve(Service::Insert, &[map.register, key, value]);

@@ -70,7 +70,7 @@ impl Builder {
     }
 
     pub fn landing(end: Label) -> Op {
-        Op::Landing { end: end.0, visits: Cell::new(0) }
+        Op::Landing { end: end.0, visits: Cell::new(0), counter: None }
     }
 
     pub fn finish(

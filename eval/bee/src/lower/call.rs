@@ -3,14 +3,13 @@
 use burin_analysis_bee::tree::{self, Call, Expr, ExprKind, Id, Item, Name, Parameter};
 use burin_analysis_bee::types::Type;
 
-use super::convert::portable;
 use super::{Lowerer, Operand, Spot, is_real, item};
 use crate::catalogue::{self, Instance};
 use crate::code::{Callee, Op, Register};
 use crate::fault::fault;
 use crate::number::Conversion;
 use crate::service::Service;
-use crate::store::Packing;
+use crate::store::{CLASS, Packing};
 
 /// A call whose arguments have been computed.
 struct Prepared {
@@ -75,7 +74,7 @@ impl Lowerer<'_> {
 
     fn prepare_rule(&mut self, call: &Call, id: &Id, types: &[Type], object: Option<Register>) -> Option<Prepared> {
         let (_, item) = self.world.catalogue.item(id)?;
-        let settle = |ty: Type| if ty == Type::Untyped { Type::Integer } else { portable(&ty) };
+        let settle = |ty: Type| if ty == Type::Untyped { Type::Integer } else { ty.portable() };
         let types: Vec<_> = types.iter().map(|it| settle(self.concrete(it))).collect();
         let (parameters, results) = signature(&item, None, &types)?;
         let (mut arguments, omitted) = self.arguments(call, &parameters);
@@ -96,7 +95,7 @@ impl Lowerer<'_> {
         let (mut arguments, omitted) = self.arguments(call, &parameters);
         arguments.insert(0, receiver.register);
         let selector = self.world.catalogue.selector(name.clone(), omitted);
-        let callee = Callee::Held(self.serve(Service::Method(selector), &[receiver.register]));
+        let callee = Callee::Method(self.part(receiver.register, CLASS, &Type::Natural), selector);
         Some(Prepared { callee, arguments, results, object: None })
     }
 
@@ -105,7 +104,7 @@ impl Lowerer<'_> {
         let Type::Lambda(parameters, result) = &lambda.ty else { return None };
         let (mut arguments, _) = self.arguments(call, parameters);
         arguments.insert(0, lambda.register);
-        let callee = Callee::Held(self.part(lambda.register, 0, &Type::Natural));
+        let callee = Callee::Lambda(self.part(lambda.register, 0, &Type::Natural));
         Some(Prepared { callee, arguments, results: vec![(**result).clone()], object: None })
     }
 

@@ -61,6 +61,9 @@ impl Lowerer<'_> {
         if is_alike && kinds[0] == kinds[1] {
             return self.test(test, kinds[0], x, y);
         }
+        if is_alike && !kinds.contains(&Kind::Real) {
+            return self.relate_signs(test, x, y, kinds[0] == Kind::Signed);
+        }
         let (holds, end) = (self.code.temporary(false), self.code.label());
         let decide = |this: &mut Self, kind, left, right| this.push(Op::Compare { test, kind, to: holds, left, right });
         if are_scalars && kinds.contains(&Kind::Real) {
@@ -70,15 +73,20 @@ impl Lowerer<'_> {
             decide(self, Kind::Real, x, y);
             let are_equal = self.test(Test::Equal, Kind::Real, x, y);
             self.jump_if(are_equal, false, end);
-        } else if is_alike {
-            // A signed and an unsigned word are read alike unless the unsigned one has its top bit set.
-            decide(self, Kind::Signed, x, y);
-            let (unsigned, zero) = (if kinds[0] == Kind::Unsigned { x } else { y }, self.word(0));
-            let has_top_bit = self.test(Test::Less, Kind::Signed, unsigned, zero);
-            self.jump_if(has_top_bit, false, end);
         }
         let (order, zero) = (self.serve(Service::Order(types), &words), self.word(0));
         decide(self, Kind::Signed, order, zero);
+        self.code.place(end);
+        holds
+    }
+
+    /// A signed and an unsigned word are read alike, unless the unsigned one has its top bit set and so is the greater.
+    fn relate_signs(&mut self, test: Test, x: Register, y: Register, is_first_signed: bool) -> Register {
+        let (holds, zero, end) = (self.test(test, Kind::Signed, x, y), self.word(0), self.code.label());
+        let has_top_bit = self.test(Test::Less, Kind::Signed, if is_first_signed { y } else { x }, zero);
+        self.jump_if(has_top_bit, false, end);
+        let word = test.holds(Kind::Unsigned, (!is_first_signed).into(), is_first_signed.into()).into();
+        self.push(Op::Constant { to: holds, word });
         self.code.place(end);
         holds
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use burin_analysis_bee::tree::{self, Binary, Expr, ExprKind, Literal, Variable};
+use burin_analysis_bee::tree::{self, Binary, Expr, ExprKind, Literal};
 use burin_analysis_bee::types::{Size, Type};
 
 use super::arithmetic::plain;
@@ -180,20 +180,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn zeroed(&mut self, layout: Rc<Layout>) -> Register {
-        let mut fields = vec![0; layout.fields.len()];
+        let mut fields = Vec::from_iter(layout.class.map(|class| self.word(class)));
+        fields.resize(fields.len() + layout.fields.len(), 0);
         for (_, ty, at) in &layout.fields {
-            fields[*at] = self.zero(&if layout.lineage.is_empty() { ty.clone() } else { portable(ty) });
+            fields[*at] = self.zero(&if layout.class.is_none() { ty.clone() } else { ty.portable() });
         }
         self.serve(Service::Record(layout), &fields)
-    }
-}
-
-/// The type without the sizes that only one call of one rule knows.
-pub fn portable(ty: &Type) -> Type {
-    match ty {
-        Type::Array(item, Size::Held(Variable::Local(_))) => Type::array(portable(item)),
-        Type::Array(item, size) => Type::Array(portable(item).into(), size.clone()),
-        _ => ty.clone(),
     }
 }
 

@@ -5,7 +5,7 @@ use burin_analysis_bee::types::{Ends, Type};
 
 use super::convert::fold;
 use super::{Given, Label, Lowerer, Operand, Spot, is_real, item};
-use crate::code::{Op, Register, Word};
+use crate::code::{Area, Op, Register, Word};
 use crate::fault::{Fault, fault};
 use crate::number::{Conversion, Span};
 use crate::service::Service;
@@ -30,7 +30,7 @@ impl Lowerer<'_> {
     }
 
     /// A value, and whether it is part of a constant.
-    fn borrow(&mut self, expr: &Expr) -> (Operand, bool) {
+    pub(super) fn borrow(&mut self, expr: &Expr) -> (Operand, bool) {
         let ty = if expr.ty == Type::Untyped { Type::Integer } else { self.ty(expr) };
         let (register, is_constant) = self.at(expr.range, |this| match &expr.kind {
             _ if ty.is_scalar() && fold(expr).is_some() => (this.value_as(expr, &ty), false),
@@ -63,7 +63,7 @@ impl Lowerer<'_> {
             Text(text) => self.serve(Service::Text(text.clone()), &[]),
             Zero => self.zero(ty),
             Variable(variable) => self.read_variable(variable, ty),
-            Boxed(variable) => self.cell(variable, ty),
+            Boxed(variable) => self.cell(variable, ty).0,
             Old(slot) => self.read_spot(Spot::Old(*slot)),
             // A cast to a text always makes a new one.
             Convert(operand) if *ty == Type::Text => {
@@ -241,13 +241,13 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn element(&mut self, table: Register, index: Register, item: &Type) -> Register {
-        self.define(is_real(item), |to| Op::Load { to, table, index, packing: Packing::of(item) })
+        self.define(is_real(item), |to| Op::Load { to, table, index, area: Area::Elements(Packing::of(item)) })
     }
 
     pub(super) fn length(&mut self, Operand { register: table, ty }: &Operand) -> Register {
         match ty {
             Type::Set(_) | Type::Map(..) => self.serve(Service::Library(Library::Length, ty.clone()), &[*table]),
-            _ => self.define(false, |to| Op::Length { to, table: *table, packing: Packing::of(item(ty)) }),
+            _ => self.define(false, |to| Op::Length { to, table: *table, area: Area::Elements(Packing::of(item(ty))) }),
         }
     }
 }

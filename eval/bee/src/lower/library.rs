@@ -6,7 +6,6 @@ use burin_analysis_bee::types::Type;
 use super::{Lowerer, Operand};
 use crate::code::{self, Arithmetic, Kind, Op, Register, Test, Unary};
 use crate::service::Service;
-use crate::store::Packing;
 
 impl Lowerer<'_> {
     pub(super) fn library(&mut self, rule: Library, arguments: &[Expr], ty: &Type) -> Register {
@@ -38,10 +37,7 @@ impl Lowerer<'_> {
                 self.serve(Service::Library(rule, items.ty), &[items.register, separator])
             }
             Sorted | Reverse => {
-                let Operand { mut register, ty: own } = self.value(&arguments[0]);
-                if let Type::Set(item) = &own {
-                    register = self.serve(Service::Snapshot(Packing::of(item)), &[register]);
-                }
+                let Operand { register, ty: own } = self.value(&arguments[0]);
                 self.serve(Service::Library(rule, own), &[register])
             }
             _ => {

@@ -4,17 +4,19 @@ use burin_analysis_bee::tree::{Expr, ExprKind, Loop, Passes, Slot, Source, Syste
 use burin_analysis_bee::types::Type;
 
 use super::{Builder, Construct, Label, Lowerer, Operand, item};
-use crate::code::{Arithmetic, Kind, Op, Register, Test, Word};
+use crate::code::{Area, Arithmetic, Kind, Op, Register, Test};
 use crate::fault::fault;
+use crate::number::Span;
 use crate::service::Service;
 use crate::store::Packing;
 
 /// A count that is about to start, and has at least one value.
 struct Count {
     at: Register,
-    /// It ends once `counter`, which rises by 1, has been `last`. That is `at` itself unless there is a step.
+    kind: Kind,
+    /// It ends once `counter`, which rises by 1, has come round to `end`. That is `at` itself unless there is a step.
     counter: Register,
-    last: Register,
+    end: Register,
     step: Option<Register>,
 }
 
@@ -108,7 +110,7 @@ impl Lowerer<'_> {
     pub(super) fn each_index(&mut self, start: Register, end: Register, body: impl FnOnce(&mut Self, Register)) {
         let ended = self.code.label();
         let count = self.count_up(start, end, true, Kind::Signed, ended);
-        self.run_count(&count, ended, |this| body(this, count.at));
+        self.run_count(&count, |this| body(this, count.at));
         self.code.place(ended);
     }
 
@@ -118,78 +120,97 @@ impl Lowerer<'_> {
         let item = item(&ty).clone();
         if let Type::Range(_) = ty {
             let count = self.at(source.range, |this| this.count_through(source, &item, ended));
-            return self.run_count(&count, ended, |this| body(this, vec![Operand { register: count.at, ty: item }]));
+            return self.run_count(&count, |this| body(this, vec![Operand { register: count.at, ty: item }]));
         }
         let has_scalars = item.is_scalar() && !matches!(ty, Type::Map(..));
-        let whole = if has_scalars { self.read(source) } else { self.value(source) }.register;
+        let (whole, is_constant) = if has_scalars { self.borrow(source) } else { (self.value(source), false) };
+        let whole = whole.register;
         let (snapshot, packing) = (self.code.ops.len(), Packing::of(&item));
         let mut columns = vec![(self.at(source.range, |this| this.serve(Service::Snapshot(packing), &[whole])), item)];
         if let (Type::Map(_, of_value), true) = (&ty, wants_values) {
             columns.push((self.serve(Service::Values(Packing::of(of_value)), &[whole]), (**of_value).clone()));
         }
-        let (table, zero) = (columns[0].0, self.word(0));
-        let length = self.at(source.range, |this| this.define(false, |to| Op::Length { to, table, packing }));
+        let (table, area, zero) = (columns[0].0, Area::Elements(packing), self.word(0));
+        let length = self.at(source.range, |this| this.define(false, |to| Op::Length { to, table, area }));
         let count = self.count_up(zero, length, true, Kind::Signed, ended);
-        self.run_count(&count, ended, |this| {
+        self.run_count(&count, |this| {
             let values =
                 columns.into_iter().map(|(table, ty)| Operand { register: this.element(table, count.at, &ty), ty });
             let values = values.collect();
             body(this, values);
         });
+        // A sequence that no pass can change needs no snapshot.
         let is_sequence = !matches!(ty, Type::Set(_) | Type::Map(..));
-        if is_sequence && !self.code.ops[snapshot..].iter().any(|op| may_change(op, packing)) {
+        if is_sequence && (is_constant || !self.code.ops[snapshot..].iter().any(|op| op.may_change(area))) {
             self.code.ops[snapshot] = Op::Move { to: table, from: whole };
         }
     }
 
     fn count_through(&mut self, range: &Expr, item: &Type, ended: Label) -> Count {
-        let words @ [from, to, step, flags] = self.range_words(range);
+        let words @ [from, to, ..] = self.range_words(range);
         if let ExprKind::Range(_, _, ends, None) = range.kind
             && !ends.skips_first
         {
             return self.count_up(from, to, ends.skips_last, Kind::of(item), ended);
         }
-        let last = self.serve(Service::Count(item.clone()), &words);
-        self.jump_if(last, false, ended);
-        let (at, step, one, started) = (self.hold(from), self.hold(step), self.word(1), self.code.label());
-        let skips_first = self.binary(Arithmetic::And, Kind::Unsigned, flags, one);
-        self.jump_if(skips_first, false, started);
-        self.step(at, step);
-        self.code.place(started);
-        Count { at, counter: one, last, step: Some(step) }
+        self.count_in_steps(words, Kind::of(item), ended)
+    }
+
+    /// It takes the words of a range. The distance between its bounds is unsigned, so nothing here can overflow.
+    fn count_in_steps(&mut self, [from, to, step, flags]: [Register; 4], kind: Kind, ended: Label) -> Count {
+        use Arithmetic::*;
+        let ([zero, one], [has_step, ascends]) = ([0, 1].map(|it| self.word(it)), [(); 2].map(|()| self.code.label()));
+        self.jump_if(step, true, has_step);
+        self.fail(Span::no_step());
+        self.code.place(has_step);
+        let [at, step, low, high, stride] = [from, step, from, to, step].map(|it| self.hold(it));
+        let is_positive = self.test(Test::Less, Kind::Signed, zero, step);
+        self.jump_if(is_positive, true, ascends);
+        self.push(Op::Move { to: low, from: to });
+        self.push(Op::Move { to: high, from });
+        self.push(Op::Binary { op: WrappingSubtract, kind, to: stride, left: zero, right: step });
+        self.code.place(ascends);
+
+        let skips_first = self.binary(And, Kind::Unsigned, flags, one);
+        let skips_last = self.binary(ShiftRight, Kind::Unsigned, flags, one);
+        self.end_unless(Test::LessEqual, kind, low, high, ended);
+        let distance = self.binary(WrappingSubtract, kind, high, low);
+        self.end_unless(Test::LessEqual, Kind::Unsigned, skips_last, distance, ended);
+        let distance = self.binary(WrappingSubtract, kind, distance, skips_last);
+        let last = self.binary(Divide, Kind::Unsigned, distance, stride);
+        self.end_unless(Test::LessEqual, Kind::Unsigned, skips_first, last, ended);
+        let skipped = self.binary(Multiply, Kind::Signed, skips_first, step);
+        self.step(at, skipped);
+        self.step(last, one);
+        Count { at, kind, counter: skips_first, end: last, step: Some(step) }
+    }
+
+    fn end_unless(&mut self, test: Test, kind: Kind, left: Register, right: Register, ended: Label) {
+        let holds = self.test(test, kind, left, right);
+        self.jump_if(holds, false, ended);
     }
 
     fn count_up(&mut self, from: Register, to: Register, skips_last: bool, kind: Kind, ended: Label) -> Count {
-        let has_values = self.test(if skips_last { Test::Less } else { Test::LessEqual }, kind, from, to);
-        self.jump_if(has_values, false, ended);
-        let (at, last) = (self.hold(from), self.hold(to));
-        if skips_last {
-            let back = self.word(-1i64 as Word);
-            self.step(last, back);
+        self.end_unless(if skips_last { Test::Less } else { Test::LessEqual }, kind, from, to, ended);
+        let (at, end) = (self.hold(from), self.hold(to));
+        if !skips_last {
+            let one = self.word(1);
+            self.step(end, one);
         }
-        Count { at, counter: at, last, step: None }
+        Count { at, kind, counter: at, end, step: None }
     }
 
-    fn run_count(&mut self, count: &Count, ended: Label, body: impl FnOnce(&mut Self)) {
+    fn run_count(&mut self, count: &Count, body: impl FnOnce(&mut Self)) {
         let (top, end) = (self.code.label(), self.code.label());
         self.code.place(top);
-        self.push(Builder::landing(end));
+        let counter = (count.kind == Kind::Signed && count.step.is_none()).then_some(count.at);
+        self.push(Op::Landing { end: end.0, visits: 0.into(), counter });
         body(self);
-        let is_last = self.test(Test::Equal, Kind::Signed, count.counter, count.last);
-        self.jump_if(is_last, true, ended);
         let one = self.word(1);
         self.step(count.counter, one);
         count.step.into_iter().for_each(|step| self.step(count.at, step));
-        self.jump(top);
+        let goes_on = self.test(Test::NotEqual, Kind::Signed, count.counter, count.end);
+        self.jump_if(goes_on, true, top);
         self.code.place(end);
-    }
-}
-
-/// Whether an op could change a sequence that is packed so. If none in a loop can, it needs no snapshot.
-fn may_change(op: &Op, packing: Packing) -> bool {
-    match op {
-        Op::Store { packing: stored, .. } => *stored == packing,
-        Op::Serve { service, .. } => service.changes_sequences(),
-        _ => matches!(op, Op::Call { .. } | Op::Wait | Op::Pull { .. } | Op::Yield),
     }
 }

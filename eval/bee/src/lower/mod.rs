@@ -27,11 +27,10 @@ use rustc_hash::FxHashMap;
 use variable::{Home, Needs, Spot};
 
 use crate::catalogue::Origin;
-use crate::code::{Arithmetic, Kind, Op, Register, Test, Unary, Word};
+use crate::code::{Area, Arithmetic, Kind, Op, Register, Test, Unary, Word};
 use crate::fault::Fault;
 use crate::machine::World;
 use crate::service::Service;
-use crate::store::Packing;
 
 struct Lowerer<'a> {
     world: &'a mut World,
@@ -140,7 +139,7 @@ impl Lowerer<'_> {
         self.test(Test::Equal, Kind::Unsigned, holds, zero)
     }
 
-    /// Adds to a counter that is known not to overflow.
+    /// Adds to a counter, with no check.
     fn step(&mut self, counter: Register, by: Register) {
         self.push(Op::Binary {
             op: Arithmetic::WrappingAdd,
@@ -151,15 +150,24 @@ impl Lowerer<'_> {
         });
     }
 
-    /// A word of a record, a cell, a lambda or a range.
+    /// A word of a record, a lambda or a range.
     fn part(&mut self, table: Register, at: usize, ty: &Type) -> Register {
-        let index = self.word(at as Word);
-        self.define(is_real(ty), |to| Op::Load { to, table, index, packing: Packing::Numbers })
+        self.load_word(table, Area::Part(at), ty)
     }
 
-    fn set_part(&mut self, table: Register, at: usize, value: Register) {
-        let index = self.word(at as Word);
-        self.push(Op::Store { table, index, value, packing: Packing::Numbers });
+    /// A part, or what a cell holds.
+    fn load_word(&mut self, table: Register, area: Area, ty: &Type) -> Register {
+        let index = self.index_of(area);
+        self.define(is_real(ty), |to| Op::Load { to, table, index, area })
+    }
+
+    fn store_word(&mut self, table: Register, area: Area, value: Register) {
+        let index = self.index_of(area);
+        self.push(Op::Store { table, index, value, area });
+    }
+
+    fn index_of(&mut self, area: Area) -> Register {
+        self.word(if let Area::Part(at) = area { at as Word } else { 0 })
     }
 
     /// A service that gives no real.

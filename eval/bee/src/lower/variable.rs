@@ -7,7 +7,7 @@ use burin_analysis_bee::types::Type;
 
 use super::{Builder, Lowerer, is_real};
 use crate::catalogue::Entry;
-use crate::code::{Op, Register, Word};
+use crate::code::{Area, Op, Register, Word};
 use crate::service::Service;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
         };
         match home {
             Home::Register(register) => register,
-            Home::Cell(cell) => self.part(cell, 0, &ty),
+            Home::Cell(cell) => self.load_word(cell, Area::Cell(None), &ty),
         }
     }
 
@@ -73,8 +73,8 @@ impl Lowerer<'_> {
         if let Variable::Local(slot) = *variable {
             return self.read_spot(Spot::Local(slot));
         }
-        let cell = self.cell(variable, ty);
-        self.part(cell, 0, ty)
+        let (cell, area) = self.cell(variable, ty);
+        self.load_word(cell, area, ty)
     }
 
     pub(super) fn read_system(&mut self, system: System, ty: &Type) -> Register {
@@ -88,26 +88,26 @@ impl Lowerer<'_> {
         {
             return self.push(Op::Move { to, from: value });
         }
-        let cell = self.cell(variable, ty);
-        self.set_part(cell, 0, value);
+        let (cell, area) = self.cell(variable, ty);
+        self.store_word(cell, area, value);
     }
 
     /// The cell that holds a variable.
-    pub(super) fn cell(&mut self, variable: &Variable, ty: &Type) -> Register {
+    pub(super) fn cell(&mut self, variable: &Variable, ty: &Type) -> (Register, Area) {
         let cell = match variable {
             Variable::Global(id) => self.world.catalogue.global(id, ty, &mut self.world.store).cell,
             Variable::System(system) => self.world.cell(*system),
             &Variable::Local(slot) => {
                 if let Some(&Home::Cell(cell)) = self.scope.homes.get(&Spot::Local(slot)) {
-                    return cell;
+                    return (cell, Area::Cell(None));
                 }
                 // A lambda or a contract calls only rules that write nothing, so for them a copy will do.
                 self.needs.cells.extend((!self.scope.is_trait).then_some(slot));
                 let value = self.read_spot(Spot::Local(slot));
-                return self.serve(Service::Bundle, &[value]);
+                return (self.serve(Service::Bundle, &[value]), Area::Cell(None));
             }
         };
-        self.word(cell)
+        (self.word(cell), Area::Cell(Some(cell)))
     }
 
     pub(super) fn lambda(&mut self, parameters: &[Slot], body: &Expr, ty: &Type) -> Register {

@@ -38,15 +38,14 @@ impl Machine<'_> {
     }
 
     fn callee(&mut self, callee: Callee) -> Result<Rc<Function>> {
+        let Frame { ref function, at, base, .. } = *self.frame();
+        let (call, choice) = ((function.id, at), callee.chooser().map(|register| self.stack[base + register]));
         let id = match callee {
             Callee::Known(id) => id,
-            Callee::Held(register) => {
-                let Frame { ref function, at, base, .. } = *self.frame();
-                let (caller, id) = (function.id, self.stack[base + register] as usize);
-                self.compiler.note_callee(caller, at, id);
-                id
-            }
+            Callee::Lambda(register) => self.stack[base + register] as usize,
+            Callee::Method(register, selector) => self.world.catalogue.method(self.stack[base + register], selector),
         };
+        choice.into_iter().for_each(|choice| self.compiler.note_callee(call, choice, id));
         self.world.function(id)
     }
 

@@ -10,6 +10,7 @@ pub fn binary(op: Arithmetic, kind: Kind, left: Word, right: Word) -> Result<Wor
     let quick = match (op, kind) {
         (_, Kind::Real) => return real(op, f64::from_bits(left), f64::from_bits(right)).map(f64::to_bits),
         (Arithmetic::WrappingAdd, _) => Some(left.wrapping_add(right)),
+        (Arithmetic::WrappingSubtract, _) => Some(left.wrapping_sub(right)),
         (Arithmetic::Add, Kind::Signed) => signed_left.checked_add(signed_right).map(i64::cast_unsigned),
         (Arithmetic::Subtract, Kind::Signed) => signed_left.checked_sub(signed_right).map(i64::cast_unsigned),
         (Arithmetic::Multiply, Kind::Signed) => signed_left.checked_mul(signed_right).map(i64::cast_unsigned),
@@ -52,7 +53,7 @@ fn exact(op: Arithmetic, left: i128, right: i128) -> Result<Option<i128>> {
         Power if right < 0 => raise!(OutOfRange, "an integer can't be raised to the power {right}"),
         ShiftLeft | ShiftRight if !(0..64).contains(&right) => raise!(OutOfRange, "shift {right} is outside 0..63"),
         Add | WrappingAdd => left.checked_add(right),
-        Subtract => left.checked_sub(right),
+        Subtract | WrappingSubtract => left.checked_sub(right),
         Multiply => left.checked_mul(right),
         Divide => left.checked_div(right),
         Remainder => Some(left.wrapping_rem(right)),
@@ -70,7 +71,7 @@ fn exact(op: Arithmetic, left: i128, right: i128) -> Result<Option<i128>> {
 }
 
 #[inline]
-fn real(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
+pub fn real(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
     use Arithmetic::*;
     let result = match op {
         Divide | Remainder | Root if right == 0.0 => return Err(Fault::zero_division()),
@@ -85,7 +86,7 @@ fn real(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
         Min if right < left => right,
         Max if left < right => right,
         Min | Max => left,
-        WrappingAdd | ShiftLeft | ShiftRight | And | Or | Xor => f64::NAN,
+        WrappingAdd | WrappingSubtract | ShiftLeft | ShiftRight | And | Or | Xor => f64::NAN,
     };
     if result.is_finite() { Ok(result) } else { Err(not_finite(op, result)) }
 }
@@ -120,7 +121,7 @@ impl Arithmetic {
     fn symbol(self) -> &'static str {
         match self {
             Self::Add | Self::WrappingAdd => "+",
-            Self::Subtract => "-",
+            Self::Subtract | Self::WrappingSubtract => "-",
             Self::Multiply => "*",
             Self::Divide => "/",
             Self::Remainder => "%",

@@ -8,7 +8,7 @@ mod span;
 use std::cmp::Ordering;
 use std::fmt;
 
-pub use arithmetic::{binary, unary, wide};
+pub use arithmetic::{binary, real, unary, wide};
 use burin_analysis_bee::tree::Literal;
 use burin_analysis_bee::types::Type;
 pub use convert::{Conversion, limits};

@@ -3,7 +3,7 @@
 use burin_analysis_bee::types::{Domain, Ends, Type};
 
 use crate::code::{Kind, Word};
-use crate::fault::{Result, raise};
+use crate::fault::{Fault, Result, fault};
 use crate::number::{Number, fraction};
 
 /// Both bounds are included.
@@ -27,9 +27,13 @@ impl Span {
     pub fn of_range(words: &[Word], item: &Type) -> Result<Self> {
         let step = if Self::counts(item) { words[2] as i64 } else { (f64::from_bits(words[2]) != 0.0).into() };
         if step == 0 {
-            raise!(OutOfRange, "the step of a range can't be 0");
+            return Err(Self::no_step());
         }
         Ok(Self::new(Number::of(words[0], item), Number::of(words[1], item), step.into(), Self::ends(words[3]), item))
+    }
+
+    pub fn no_step() -> Fault {
+        fault!(OutOfRange, "the step of a range can't be 0")
     }
 
     pub fn of_domain(domain: &Domain) -> Self {
@@ -92,15 +96,5 @@ impl Span {
             _ => true,
         };
         is_on_a_step && low.order(number).is_le() && number.order(high).is_le()
-    }
-
-    /// How many values a `for` takes from it. No run lasts long enough to miss the last of 2⁶⁴.
-    pub fn count(&self) -> Word {
-        match *self {
-            Self::Counted { first, last, step, .. } if first == last || (first < last) == (step > 0) => {
-                (first.abs_diff(last) / step.unsigned_abs()).saturating_add(1).try_into().unwrap_or(Word::MAX)
-            }
-            _ => 0,
-        }
     }
 }

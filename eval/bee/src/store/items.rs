@@ -8,7 +8,10 @@ use burin_jit::{Storage, Table};
 
 use crate::code::Word;
 
-/// A list grows and shrinks at both ends, so these are rings. Compiled code indexes those that don't wrap round.
+/// The least room at each end of a list that has been unwrapped.
+const MARGIN: usize = 16;
+
+/// A list grows and shrinks at both ends, so these are rings. One is unwrapped when compiled code indexes it.
 #[derive(Clone)]
 pub enum Items {
     Flags(VecDeque<bool>),
@@ -164,11 +167,25 @@ impl Items {
         with!(self, |ring| drop(ring.drain(part)));
     }
 
-    pub fn table(&self) -> Option<Table<'_>> {
-        with!(self, |ring| Some(ring.as_slices()).filter(|it| it.1.is_empty()).map(|it| Table::read(it.0)))
+    #[inline]
+    pub fn table(&mut self) -> Option<Table<'_>> {
+        with!(self, |ring| {
+            if !ring.as_slices().1.is_empty() {
+                unwrap(ring)?;
+            }
+            Some(ring.as_mut_slices()).filter(|it| it.1.is_empty()).map(|it| Table::write(it.0))
+        })
     }
+}
 
-    pub fn table_mut(&mut self) -> Option<Table<'_>> {
-        with!(self, |ring| Some(ring.as_mut_slices()).filter(|it| it.1.is_empty()).map(|it| Table::write(it.0)))
-    }
+/// Moves the elements to the middle of a new ring, so that it takes half as many again to wrap round at either end.
+#[cold]
+fn unwrap<T: Copy>(ring: &mut VecDeque<T>) -> Option<()> {
+    let (mut new, margin) = (VecDeque::new(), ring.len() / 2 + MARGIN);
+    new.try_reserve_exact(ring.len() + 2 * margin).ok()?;
+    new.resize(margin, *ring.front()?);
+    new.append(ring);
+    new.drain(..margin);
+    *ring = new;
+    Some(())
 }

@@ -14,7 +14,7 @@ use burin_analysis_bee::tree::{Id, Name};
 use burin_analysis_bee::types::Type;
 use burin_eval_core::sandbox::memory;
 use burin_eval_core::{Interrupt, error};
-use burin_jit::{Boxed, Slots, Table};
+use burin_jit::{Boxed, Slots, Table, Window};
 pub use items::{Items, Packing, character};
 pub use sequence::slice_bounds;
 pub use sorted::{Key, Keying, Sorted};
@@ -69,12 +69,16 @@ pub struct Layout {
     pub handles: Vec<usize>,
     /// An object's constructor, then its ancestors and its trait.
     pub lineage: Vec<Id>,
+    /// An object's constructor has a number, by which calls find their methods. The object holds it at [`CLASS`].
+    pub class: Option<Word>,
 }
 
+pub const CLASS: usize = 0;
+
 impl Layout {
-    pub fn new(fields: Vec<(Name, Type, usize)>, lineage: Vec<Id>) -> Self {
+    pub fn new(fields: Vec<(Name, Type, usize)>, lineage: Vec<Id>, class: Option<Word>) -> Self {
         let handles = fields.iter().filter(|(_, ty, _)| !ty.is_scalar()).map(|(.., at)| *at).collect();
-        Self { fields, handles, lineage }
+        Self { fields, handles, lineage, class }
     }
 
     /// Fields lie in order of name, so that records with the same fields can stand for each other.
@@ -83,7 +87,7 @@ impl Layout {
         let mut names: Vec<_> = fields.iter().map(|it| &it.name).collect();
         names.sort();
         let placed = fields.iter().map(|it| (it.name.clone(), it.ty.clone(), names.partition_point(|&n| *n < it.name)));
-        Self::new(placed.collect(), Vec::new())
+        Self::new(placed.collect(), Vec::new(), None)
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -227,19 +231,23 @@ impl Object {
 }
 
 impl Boxed for Object {
-    fn table(&self) -> Option<Table<'_>> {
+    #[inline]
+    fn table_mut(&mut self) -> Option<Table<'_>> {
         match self {
             Self::Sequence { items, .. } => items.table(),
-            Self::Record(_, words) | Self::Bundle(words) => Some(Table::read(words)),
+            Self::Record(_, words) | Self::Bundle(words) => Some(Table::write(words)),
             _ => None,
         }
     }
 
-    fn table_mut(&mut self) -> Option<Table<'_>> {
-        match self {
-            Self::Sequence { items, .. } => items.table_mut(),
-            Self::Record(_, words) | Self::Bundle(words) => Some(Table::write(words)),
-            _ => None,
-        }
+    #[inline]
+    fn window(&self) -> Option<Window> {
+        let Self::View { of, start, len, resizes } = *self else { return None };
+        Some(Window { of: of as usize, version: resizes, part: start..start + len })
+    }
+
+    #[inline]
+    fn version(&self) -> u64 {
+        if let Self::Sequence { resizes, .. } = *self { resizes } else { 0 }
     }
 }

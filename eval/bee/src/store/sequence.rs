@@ -24,7 +24,7 @@ impl Store {
 
     pub fn add_text(&mut self, text: &str) -> Result<Word> {
         let mut items = self.room(Packing::Characters, text.chars().count())?;
-        text.chars().for_each(|it| items.push(it.into()));
+        text.chars().try_for_each(|it| self.interrupt.check().map(|()| items.push(it.into())))?;
         Ok(self.add_items(items))
     }
 
@@ -58,7 +58,9 @@ impl Store {
     }
 
     pub fn text(&self, handle: Word) -> Result<String> {
-        Ok(self.characters(handle)?.collect())
+        let mut text = String::with_capacity(self.length(handle)?);
+        self.characters(handle)?.try_for_each(|it| self.interrupt.check().map(|()| text.push(it)))?;
+        Ok(text)
     }
 
     #[inline]
