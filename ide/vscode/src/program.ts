@@ -22,8 +22,7 @@ export async function findBurin(): Promise<string | undefined> {
 
 async function explainMissing(program: string): Promise<void> {
   const choice = await vscode.window.showErrorMessage(
-    `Burin can't run "${program}". Install it with "cargo install --path cli" in Burin's source folder, ` +
-      "or put its full path in the setting burin.path.",
+    `Burin can't run "${program}". Install Burin, or put its full path in the setting burin.path.`,
     "Open Setting",
     "Try Again",
   );
