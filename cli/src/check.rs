@@ -1,16 +1,14 @@
 //! `burin check` reports what analysis finds, and `burin explain` describes a kind of finding.
 
-use std::env;
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use burin_eval_core::{Result, error};
+use burin_eval_core::Result;
 use burin_ide_core::{Database, Diagnostic, Severity, TextRange, TextSize};
 use serde_json::{Value, json};
 
-use crate::console;
+use crate::{console, files, page};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,19 +33,9 @@ pub struct Explain {
     code: Option<String>,
 }
 
-/// A file that can't be read is reported, and the rest are still checked.
 pub fn main(lang: Option<&str>, arguments: &Arguments) -> ExitCode {
     let mut db = burin_languages::database();
-    let mut status = ExitCode::SUCCESS;
-    for path in arguments.paths.iter().flat_map(|path| burin_languages::source_files(path)) {
-        match path.map_err(|message| error!(Io, "{message}")).and_then(|it| file(lang, &mut db, &it, arguments.format))
-        {
-            Ok(true) => {}
-            Ok(false) => status = ExitCode::FAILURE,
-            Err(error) => status = console::fail(&error.report()),
-        }
-    }
-    status
+    files::for_each_source(&arguments.paths, |path| file(lang, &mut db, path, arguments.format))
 }
 
 pub fn explain(lang: Option<&str>, Explain { code }: &Explain) -> ExitCode {
@@ -56,16 +44,17 @@ pub fn explain(lang: Option<&str>, Explain { code }: &Explain) -> ExitCode {
     // Without `--lang`, a code is looked for in every language.
     let others = burin_languages::ALL.iter().filter(|_| lang.is_none()).map(|it| it.language);
     let page = |code: &String| [language].into_iter().chain(others).find_map(|it| it.explain(code));
-    let Some(page) = code.as_ref().map_or(Some(&*codes), page) else {
-        console::fail(&format!("burin: no finding has that code. These are the codes:\n{codes}"));
+    let Some(code) = code else { return console::status(console::write(&codes, "\n")) };
+    let Some(page) = page(code) else {
+        console::refuse(&format!("no finding has that code. These are the codes:\n{codes}"));
         return ExitCode::from(2);
     };
-    console::write(page, "\n").map_or_else(|error| console::fail(&error.report()), |()| ExitCode::SUCCESS)
+    console::status(console::write_page(page))
 }
 
 /// Gives whether the file has no errors.
 fn file(lang: Option<&str>, db: &mut Database, path: &Path, format: Format) -> Result<bool> {
-    let (name, text) = console::read_source(path)?;
+    let (name, text) = files::read_source(path)?;
     let file = db.set_text(path, &*text);
     let diagnostics = crate::language(lang, Some(path)).language.diagnostics(db, file);
     let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
@@ -102,8 +91,7 @@ impl Source<'_> {
         let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         // Only titles and labels have their control characters replaced, so a hint's are taken out here.
         let hint = hint.as_ref().map(|hint| Level::HELP.with_name("hint").message(hint.replace(char::is_control, "")));
-        let has_colour = io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none();
-        let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() };
+        let renderer = if page::has_colour() { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[level.primary_title(message).id(*code).element(snippet).elements(hint)])
     }
 

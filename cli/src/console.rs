@@ -1,14 +1,15 @@
 //! The process's standard streams and Ctrl-C, as running code sees them.
 
 use std::cell::RefCell;
-use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::path::Path;
+use std::io::{self, BufRead, IsTerminal, Write};
 use std::process::{self, ExitCode};
 use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
-use burin_eval_core::{Error, ErrorKind, Host, Interrupt, Output, OutputKind, Result, bail, decode, error};
+use burin_eval_core::{Error, ErrorKind, Host, Interrupt, Output, OutputKind, Result, bail, error};
+
+use crate::page::Page;
 
 /// How long a program has to stop by itself after Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -44,8 +45,11 @@ impl Console {
 }
 
 impl Host for Console {
-    fn emit(&mut self, Output { kind, text, .. }: Output) -> Result<()> {
+    fn emit(&mut self, Output { kind, text, rich }: Output) -> Result<()> {
         match kind {
+            _ if rich.iter().any(|(mime, page)| mime == "text/markdown" && page.trim_end() == text) => {
+                write_page(&text)?
+            }
             OutputKind::Warning => warn(&text),
             OutputKind::Text => write(&text, "")?,
             OutputKind::Display | OutputKind::Explicit => write(&text, "\n")?,
@@ -107,16 +111,6 @@ pub fn read_input(needs_more_lines: fn(&str) -> bool) -> Result<Option<Vec<u8>>>
     Ok(Some(input))
 }
 
-/// What to call a file, and its text. The path `-` is standard input.
-pub fn read_source(path: &Path) -> Result<(String, String)> {
-    let (name, bytes) = match path.to_str() {
-        Some("-") => ("<stdin>".into(), io::stdin().lock().bytes().collect()),
-        _ => (path.display().to_string(), std::fs::read(path)),
-    };
-    let text = decode(&name, bytes)?;
-    Ok((name, text))
-}
-
 fn unreadable(fault: io::Error) -> Error {
     error!(Io, "standard input can't be read: {fault}")
 }
@@ -131,6 +125,11 @@ pub fn write(text: &str, ending: &str) -> Result<()> {
     }
 }
 
+/// Markdown is laid out for a terminal, and left as it is for anything else.
+pub fn write_page(markdown: &str) -> Result<()> {
+    if io::stdout().is_terminal() { write(&Page::new().prose(markdown), "\n") } else { write(markdown, "\n") }
+}
+
 pub fn warn(text: &str) {
     fail(&format!("warning: {text}"));
 }
@@ -141,6 +140,16 @@ pub fn end(error: &Error) -> ExitCode {
         fail(&error.report());
     }
     error.status.into()
+}
+
+/// The exit status of a tool, whose error is reported.
+pub fn status(outcome: Result<()>) -> ExitCode {
+    outcome.map_or_else(|error| end(&error), |()| ExitCode::SUCCESS)
+}
+
+/// Reports why a command can't do its job, where no code is at fault.
+pub fn refuse(message: &str) -> ExitCode {
+    fail(&format!("burin: {message}"))
 }
 
 /// Writes a line to standard error, and gives the exit status for an error.
@@ -173,7 +182,7 @@ pub fn interrupt_or_exit() -> Interrupt {
 }
 
 /// Ends the process, for code that won't stop.
-pub fn abandon(error: &burin_eval_core::Error) {
+pub fn abandon(error: &Error) {
     fail(&error.report());
     process::exit(1);
 }

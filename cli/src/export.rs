@@ -1,15 +1,16 @@
 //! `burin export` writes a notebook as a web page or for Jupyter, and `burin import` reads one from Jupyter.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{env, fs};
 
-use burin_cells::export::{self, ipynb};
+use burin_cells::export::{WebPage, ipynb};
 use burin_cells::{Document, Local, Notebook, Output};
 use burin_eval_core::{Host, Result, Sandbox, bail, error};
 use burin_languages::Hosted;
 
 use crate::console::{self, Console, Input};
+use crate::files;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -48,17 +49,17 @@ fn destination(path: &str) -> Result<(Format, PathBuf), String> {
 
 pub fn export(lang: Option<&str>, sandbox: Option<Sandbox>, Export { file, out: (format, out) }: &Export) -> ExitCode {
     let hosted = crate::language(lang, Some(file));
-    let outcome = console::read_source(file).and_then(|(name, text)| {
+    let outcome = files::read_source(file).and_then(|(name, text)| {
         if file.extension().is_some_and(|it| it.eq_ignore_ascii_case("ipynb")) {
             bail!(Io, "{name} is a Jupyter notebook: convert it first with `burin import`");
         }
         let (document, out) = (Document::parse(&text, hosted.records.comment), distinct(file, out)?);
         match format {
             Format::Html => run_to_page(hosted, sandbox, Notebook::new(document, Some(file)), &name, &out),
-            Format::Jupyter => write(&out, &ipynb::write(&document, hosted)).map(|()| ExitCode::SUCCESS),
+            Format::Jupyter => files::save(&out, &ipynb::write(&document, hosted)).map(|()| ExitCode::SUCCESS),
         }
     });
-    outcome.unwrap_or_else(|error| console::fail(&error.report()))
+    outcome.unwrap_or_else(|error| console::end(&error))
 }
 
 /// The page is written even if a cell fails, and then shows the error.
@@ -80,7 +81,15 @@ fn run_to_page(
     notebook.run_all();
     engine.settle(&mut notebook);
     interrupt.check()?;
-    write(out, &export::page(&mut notebook, &mut engine, hosted).map_err(|message| error!(Io, "{message}"))?)?;
+    let mut page = WebPage::default();
+    let html = loop {
+        match page.poll(&mut notebook, hosted) {
+            Some(html) => break html.map_err(|message| error!(Io, "{message}"))?,
+            None if engine.step(&mut notebook) => {}
+            None => bail!(Io, "a table of {name} wasn't made"),
+        }
+    };
+    files::save(out, &html)?;
     let (text, offsets) = notebook.document().to_text_with_offsets();
     let mut status = ExitCode::SUCCESS;
     for (cell, offset) in notebook.document().cells().iter().zip(offsets) {
@@ -99,30 +108,25 @@ fn run_to_page(
 }
 
 pub fn import(lang: Option<&str>, Import { file, out, force }: &Import) -> ExitCode {
-    let outcome = console::read_source(file).and_then(|(name, text)| {
+    let outcome = files::read_source(file).and_then(|(name, text)| {
         let imported =
             ipynb::read(&text, lang, out.as_deref()).map_err(|why| error!(Io, "{name} can't be imported: {why}"))?;
         let out = out.clone().unwrap_or_else(|| file.with_extension(imported.hosted.records.extension));
         if !force && out.symlink_metadata().is_ok() {
             bail!(Io, "{} is already there: choose another name with -o, or replace it with --force", out.display());
         }
-        write(&distinct(file, &out)?, &imported.document.to_text())?;
+        files::save(&distinct(file, &out)?, &imported.document.to_text())?;
         imported.warnings.iter().for_each(|warning| console::warn(warning));
         console::write(&format!("Wrote {}", out.display()), "\n")
     });
-    outcome.map_or_else(|error| console::fail(&error.report()), |()| ExitCode::SUCCESS)
+    console::status(outcome)
 }
 
 /// The absolute path of an output, unless it is the input or has no folder to go in.
 fn distinct(file: &Path, out: &Path) -> Result<PathBuf> {
-    if fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(file).is_ok_and(|file| file == out)) {
+    if files::is_same_file(file, out) {
         bail!(Io, "{} is the file that is being read, so choose another name", out.display());
     }
     let absolute = std::path::absolute(out).ok().filter(|it| it.parent().is_some_and(Path::is_dir));
     absolute.ok_or_else(|| error!(Io, "{} can't be written: its folder doesn't exist", out.display()))
-}
-
-fn write(path: &Path, text: &str) -> Result<()> {
-    burin_languages::save(path, text.as_bytes())
-        .map_err(|fault| error!(Io, "{} can't be written: {fault}", path.display()))
 }

@@ -30,7 +30,7 @@ pub fn main(lang: Option<&str>, Arguments { example, words }: &Arguments) -> Exi
         Ok(listing) if listing.is_empty() => Ok(console::fail(&format!("Nothing was found. {advice}"))),
         listing => listing.and_then(|listing| console::write(&listing, "\n")).map(|()| ExitCode::SUCCESS),
     }
-    .unwrap_or_else(|error| console::fail(&error.report()))
+    .unwrap_or_else(|error| console::end(&error))
 }
 
 fn by_example(language: &Hosted, arguments: &[String], result: &str) -> Result<String> {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use burin_eval_core::{Result, Site, error};
-use burin_ide_core::{Edit, SyntaxError};
+use burin_eval_core::{Result, error};
+use burin_ide_core::Edit;
 
-use crate::console;
+use crate::{console, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,29 +24,16 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
 }
 
-/// A file that can't be formatted is reported, and the rest are still done.
 pub fn main(lang: Option<&str>, arguments: &Arguments) -> ExitCode {
-    let mut status = ExitCode::SUCCESS;
-    for path in arguments.paths.iter().flat_map(|path| burin_languages::source_files(path)) {
-        match path.map_err(|message| error!(Io, "{message}")).and_then(|path| file(lang, &path, arguments)) {
-            Ok(true) => {}
-            Ok(false) => status = ExitCode::FAILURE,
-            Err(error) => status = console::fail(&error.report()),
-        }
-    }
-    status
+    files::for_each_source(&arguments.paths, |path| file(lang, path, arguments))
 }
 
 /// Gives whether the file is formatted afterwards.
 fn file(lang: Option<&str>, path: &Path, arguments: &Arguments) -> Result<bool> {
     let is_piped = path == Path::new("-");
-    let (name, text) = console::read_source(path)?;
+    let (name, text) = files::read_source(path)?;
     let language = crate::language(lang, Some(path)).language;
-    let refusal = |text: &str, SyntaxError { message, range, .. }| {
-        let mut error = error!(Syntax, "{message}");
-        error.sites.push(Site { range: range.into(), ..Site::whole(&name, text) });
-        error
-    };
+    let refusal = |text: &str, fault| files::syntax_error(&name, text, fault);
     let is_respelled = arguments.ascii || arguments.glyphs;
     let edits = if is_respelled { language.respell(&text, arguments.ascii) } else { Ok(Vec::new()) };
     let respelled = Edit::apply(&text, &edits.map_err(|fault| refusal(&text, fault))?);

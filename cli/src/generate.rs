@@ -66,7 +66,7 @@ pub fn main(Arguments { target, out }: &Arguments) -> ExitCode {
             _ = writeln!(io::stdout(), "{} says how to install it.", out.join(README).display());
             ExitCode::SUCCESS
         }
-        Err(message) => console::fail(&format!("burin: {message}")),
+        Err(message) => console::refuse(&message),
     }
 }
 

@@ -50,7 +50,7 @@ struct Plan {
 
 pub fn main(lang: Option<&str>, arguments: &Arguments) -> ExitCode {
     let outcome = arguments.part.plan(lang).and_then(|plan| carry_out(&plan, arguments));
-    outcome.map_or_else(|message| console::fail(&format!("burin: {message}")), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|message| console::refuse(&message), |()| ExitCode::SUCCESS)
 }
 
 impl Part {

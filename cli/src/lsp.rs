@@ -17,6 +17,6 @@ pub fn main(lang: Option<&str>) -> ExitCode {
     match burin_lsp::serve(crate::language(lang, None), io::stdin().lock(), io::stdout()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
-        Err(fault) => console::fail(&format!("burin: the language server stopped: {fault}")),
+        Err(fault) => console::refuse(&format!("the language server stopped: {fault}")),
     }
 }

@@ -6,11 +6,14 @@ mod check;
 mod console;
 mod course;
 mod export;
+mod files;
 mod find;
 mod fmt;
 mod generate;
+mod help;
 mod install;
 mod lsp;
+mod page;
 mod read;
 mod repl;
 mod run;
@@ -19,10 +22,9 @@ mod trace;
 use std::io::{self, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
 
 use burin_array::reserve::WithReserve;
-use burin_eval_core::{STACK_SIZE, Sandbox, Session, Setup, worker};
+use burin_eval_core::{Sandbox, Session, Setup, stack, worker};
 use burin_languages::Hosted;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -34,7 +36,7 @@ static ALLOCATOR: WithReserve<MiMalloc> = WithReserve(MiMalloc);
 
 /// Runs programs written in glyphs. With no arguments, starts a REPL.
 #[derive(Parser)]
-#[command(name = "burin", version, after_help = AFTER_HELP)]
+#[command(name = "burin", version, override_usage = USAGE, after_help = AFTER_HELP, disable_help_subcommand = true)]
 struct Arguments {
     /// A program, or - to read one from standard input, and then its arguments
     #[arg(value_names = ["FILE", "ARG"], num_args = 1.., trailing_var_arg = true, group = "mode")]
@@ -61,7 +63,13 @@ struct Arguments {
     command: Option<Command>,
 }
 
+const USAGE: &str = "\
+burin [OPTIONS] [FILE [ARG]...]
+       burin [OPTIONS] -e <CODE> [ARG]...
+       burin <COMMAND> ...";
+
 const AFTER_HELP: &str = "\
+To begin, run `burin learn`, or open the notebook with `burin-notebook`.
 In the REPL, type a glyph as a backtick and its name: `iota5 becomes ⍳5. Tab completes, and ]help explains.
 The exit status is 0, or 1 after an error in the program, or 2 for bad usage. A language may define others.";
 
@@ -98,6 +106,8 @@ enum Command {
     Generate(generate::Arguments),
     /// Set up the font, the keyboard, the desktop entry or the Jupyter kernel for this user
     Install(install::Arguments),
+    /// Explain a command, a glyph, or each glyph in a line of code
+    Help(help::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -105,11 +115,7 @@ fn main() -> ExitCode {
         return burin_course::serve();
     }
     let arguments = Arguments::parse();
-    // The main thread's stack is too small for the depths that programs may reach.
-    match thread::Builder::new().stack_size(STACK_SIZE).spawn(|| dispatch(arguments)) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(fault) => console::fail(&format!("burin: there isn't enough memory to start: {fault}")),
-    }
+    stack::run(|| dispatch(arguments)).unwrap_or_else(|error| console::refuse(&error.message))
 }
 
 fn dispatch(arguments: Arguments) -> ExitCode {
@@ -131,6 +137,7 @@ fn dispatch(arguments: Arguments) -> ExitCode {
         Some(Command::Lsp(_)) => lsp::main(lang),
         Some(Command::Generate(arguments)) => generate::main(&arguments),
         Some(Command::Install(arguments)) => install::main(lang, &arguments),
+        Some(Command::Help(arguments)) => help::main(lang, &arguments),
         None if let Some(file) = &arguments.connection => kernel(language(lang, None), sandbox, file),
         None if arguments.worker => serve(language(lang, None), sandbox),
         None => match (arguments.expression.split_first(), arguments.program.split_first()) {
@@ -158,14 +165,14 @@ fn serve(language: &Hosted, sandbox: Option<Sandbox>) -> ExitCode {
     let (input, output) = (BufReader::new(io::stdin()), BufWriter::new(io::stdout()));
     match worker::serve(|setup| start(language, sandbox, setup), input, output, console::warn) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(fault) => console::fail(&format!("burin: a reply couldn't be written: {fault}")),
+        Err(fault) => console::refuse(&format!("a reply couldn't be written: {fault}")),
     }
 }
 
 fn kernel(language: &'static Hosted, sandbox: Option<Sandbox>, file: &Path) -> ExitCode {
-    let outcome = console::read_source(file).map_err(|error| error.message.clone()).and_then(|(name, text)| {
+    let outcome = files::read_source(file).map_err(|error| error.message.clone()).and_then(|(name, text)| {
         burin_jupyter::serve(&text, language, |setup| start(language, sandbox, setup), console::on_interrupt(|_| {}))
             .map_err(|why| format!("the kernel can't start from {name}: {why}"))
     });
-    outcome.map_or_else(|message| console::fail(&format!("burin: {message}")), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|message| console::refuse(&message), |()| ExitCode::SUCCESS)
 }

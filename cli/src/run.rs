@@ -1,13 +1,13 @@
 //! Running one program from start to end.
 
-use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;
 
-use burin_eval_core::{Sandbox, Setup, decode};
+use burin_eval_core::{Sandbox, Setup};
 use burin_languages::Hosted;
 
 use crate::console::{self, Console, Input};
+use crate::{files, help};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,15 +26,15 @@ pub fn expression(language: &Hosted, sandbox: Option<Sandbox>, code: &str, args:
 
 pub fn file(lang: Option<&str>, sandbox: Option<Sandbox>, path: &str, args: &[String]) -> ExitCode {
     let language = crate::language(lang, Some(Path::new(path)));
-    let (name, input, bytes) = if path == "-" {
-        let mut bytes = Vec::new();
-        ("<stdin>", Input::Taken, io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-    } else {
-        (path, Input::Stream, std::fs::read(path))
-    };
-    match decode(name, bytes) {
-        Ok(text) => run(language, sandbox, name, &text, Console::new(input, args)),
-        Err(error) => console::fail(&error.report()),
+    let input = if path == "-" { Input::Taken } else { Input::Stream };
+    match files::read_source(Path::new(path)) {
+        Ok((name, text)) => run(language, sandbox, &name, &text, Console::new(input, args)),
+        Err(mut error) => {
+            if !Path::new(path).exists() {
+                error.hint = help::instead_of_file(path);
+            }
+            console::end(&error)
+        }
     }
 }
 
@@ -43,5 +43,5 @@ fn run(language: &Hosted, sandbox: Option<Sandbox>, name: &str, text: &str, cons
     let outcome = session.run(name, text);
     // The process is about to end, so freeing each array would only cost time.
     std::mem::forget(session);
-    outcome.map_or_else(|error| console::end(&error), |()| ExitCode::SUCCESS)
+    console::status(outcome)
 }

@@ -7,6 +7,7 @@ use burin_eval_core::trace::{FOR_READING, Recorder};
 use burin_eval_core::{Host, Result, Sandbox, Setup};
 
 use crate::console::{self, Console, Input};
+use crate::files;
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
@@ -20,14 +21,14 @@ pub struct Arguments {
 }
 
 pub fn main(lang: Option<&str>, sandbox: Option<Sandbox>, arguments: &Arguments) -> ExitCode {
-    trace(lang, sandbox, arguments).map_or_else(|error| console::end(&error), |()| ExitCode::SUCCESS)
+    console::status(trace(lang, sandbox, arguments))
 }
 
 fn trace(lang: Option<&str>, sandbox: Option<Sandbox>, Arguments { program, expression }: &Arguments) -> Result<()> {
     let path = program.first().map(Path::new);
     let language = crate::language(lang, path);
     let ((name, text), args) = match path {
-        Some(path) => (console::read_source(path)?, &program[1..]),
+        Some(path) => (files::read_source(path)?, &program[1..]),
         None => (("<expression>".into(), expression[0].clone()), &expression[1..]),
     };
     let console = Console::new(if path == Some(Path::new("-")) { Input::Taken } else { Input::Stream }, args);

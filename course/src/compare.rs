@@ -2,6 +2,7 @@
 //!
 //! Numbers match by value, whatever their kinds. Keys must match, but may come in any order unless it is asked for.
 
+use burin_eval_core::words::counted;
 use serde_json::Value;
 
 /// Two correct ways to compute a number may round differently. This is relative, but absolute near zero.
@@ -101,13 +102,12 @@ fn describe(value: &Value) -> String {
     let Some(Array { shape, items, .. }) = Array::of(value) else {
         return if value.is_string() { "a character" } else { "a number" }.into();
     };
-    let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     match shape[..] {
         [] => "an enclosed value".into(),
         [0] => "an empty vector".into(),
-        [len] if items.iter().all(Value::is_string) => format!("a string of {}", count(len, "character")),
-        [len] => format!("a vector of {}", count(len, "item")),
-        [rows, columns] => format!("a matrix of {} and {}", count(rows, "row"), count(columns, "column")),
+        [len] if items.iter().all(Value::is_string) => format!("a string of {}", counted(len, "character")),
+        [len] => format!("a vector of {}", counted(len, "item")),
+        [rows, columns] => format!("a matrix of {} and {}", counted(rows, "row"), counted(columns, "column")),
         _ => format!("an array of shape {}", shape.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")),
     }
 }

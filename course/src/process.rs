@@ -8,10 +8,11 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use burin_eval_core::worker::write_line;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::protocol::{Request, Start, send};
+use crate::protocol::{Request, Start};
 use crate::{FLAG, Result};
 
 /// How long one request may take. The sandbox stops code well before this, so it is for what that can't reach.
@@ -79,7 +80,7 @@ impl<'a> Process<'a> {
 
 impl Running {
     fn ask<T: DeserializeOwned>(&mut self, request: &impl Serialize, time: Duration) -> Result<T, Stopped> {
-        send(&mut self.input, request).map_err(|_| Stopped::Died)?;
+        write_line(&mut self.input, request).map_err(|_| Stopped::Died)?;
         let line = self.lines.recv_timeout(time).map_err(|fault| match fault {
             RecvTimeoutError::Timeout => Stopped::Late(time),
             RecvTimeoutError::Disconnected => Stopped::Died,

@@ -1,6 +1,5 @@
 //! What a marker and its sandbox say to each other: one line of JSON for each request, and one for its reply.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -65,11 +64,4 @@ pub struct Exchange {
 pub struct Shown {
     pub text: String,
     pub svg: Option<String>,
-}
-
-pub fn send(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    out.write_all(&line)?;
-    out.flush()
 }

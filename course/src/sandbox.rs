@@ -8,15 +8,15 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
+use burin_eval_core::worker::write_line;
 use burin_eval_core::{
-    Capture, Entry, Error, Interrupt, Job, Output, OutputKind, RANDOM_KEY, STACK_SIZE, Sandbox, Session, Setup, State,
-    Task,
+    Capture, Entry, Error, Interrupt, Job, Output, OutputKind, RANDOM_KEY, Sandbox, Session, Setup, State, Task, stack,
 };
 use burin_ide_core::{Database, Edit, Role, TextRange, TextSize};
 use burin_languages::Hosted;
 
 use crate::Result;
-use crate::protocol::{Attempt, Exchange, Inspection, Request, Shown, Start, Trial, send};
+use crate::protocol::{Attempt, Exchange, Inspection, Request, Shown, Start, Trial};
 
 /// The only argument of the process.
 pub const FLAG: &str = "--answer-sandbox";
@@ -36,8 +36,8 @@ pub fn serve() -> ExitCode {
         // The marker has gone, so nobody is left to stop an answer that runs for ever.
         process::exit(0);
     });
-    match thread::Builder::new().stack_size(STACK_SIZE).spawn(move || reply_to(&lines)).map(|thread| thread.join()) {
-        Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
+    match stack::run(move || reply_to(&lines)) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
         _ => ExitCode::FAILURE,
     }
 }
@@ -45,13 +45,13 @@ pub fn serve() -> ExitCode {
 fn reply_to(lines: &Receiver<String>) -> io::Result<()> {
     let (out, start) = (&mut io::stdout(), lines.recv().map_err(io::Error::other)?);
     let runner = Runner::new(serde_json::from_str(&start)?);
-    send(out, &runner.as_ref().map(drop))?;
+    write_line(out, &runner.as_ref().map(drop))?;
     let mut runner = runner.map_err(io::Error::other)?;
     for line in lines {
         match serde_json::from_str(&line)? {
-            Request::Try(attempt) => send(out, &runner.trial(attempt))?,
-            Request::Run(code) => send(out, &runner.run(&code))?,
-            Request::Inspect { before, answer, after } => send(out, &runner.inspect(&before, &answer, &after))?,
+            Request::Try(attempt) => write_line(out, &runner.trial(attempt))?,
+            Request::Run(code) => write_line(out, &runner.run(&code))?,
+            Request::Inspect { before, answer, after } => write_line(out, &runner.inspect(&before, &answer, &after))?,
         }
     }
     Ok(())

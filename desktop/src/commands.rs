@@ -19,6 +19,7 @@ pub enum Command {
     Save,
     SaveAs,
     ReadData,
+    Export,
     /// Saves, though the file has changed on disk.
     Overwrite,
     /// Leaves without saving.
@@ -147,6 +148,7 @@ static TABLE: &[Entry] = {
         entry(Menu::File, 1, "Read a CSV or JSON file…", ReadData, &[]),
         entry(Menu::File, 2, "Save", Save, &[Anywhere(CTRL, Key::S), Outside(NONE, Key::S)]),
         entry(Menu::File, 2, "Save as…", SaveAs, &[Anywhere(CTRL_SHIFT, Key::S)]),
+        entry(Menu::File, 2, "Export a report…", Export, &[]),
         entry(Menu::File, 3, "Quit", Go(Destination::Quit), &[Anywhere(CTRL, Key::Q)]),
 
         entry(Menu::Edit, 0, "Undo", Undo, &[Anywhere(CTRL, Key::Z), Outside(NONE, Key::Z)]),

@@ -2,12 +2,12 @@
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 
+use std::env;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, thread};
 
 use burin_array::reserve::WithReserve;
-use burin_eval_core::STACK_SIZE;
+use burin_eval_core::stack;
 use burin_languages::Hosted;
 use burin_notebook::{App, Places};
 use clap::Parser;
@@ -63,7 +63,5 @@ fn show_window(Arguments { file, lang, .. }: Arguments) -> Result<(), String> {
 }
 
 fn work(hosted: &'static Hosted) -> Result<(), String> {
-    let thread = thread::Builder::new().stack_size(STACK_SIZE).spawn(|| burin_cells::serve(hosted.start));
-    let thread = thread.map_err(|fault| format!("there isn't enough memory to start: {fault}"))?;
-    thread.join().map_err(|_| "the worker failed".into())
+    stack::run(|| burin_cells::serve(hosted.start)).map_err(|error| error.message.clone())
 }

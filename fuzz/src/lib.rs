@@ -10,7 +10,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
-use burin_eval_core::{Interrupt, STACK_SIZE};
+use burin_eval_core::{Interrupt, stack};
 use cap::Cap;
 use fastrand::Rng;
 
@@ -26,7 +26,7 @@ pub fn supervise(work: impl FnOnce(&dyn Fn(&Interrupt)) + Send) {
     let (sender, receiver) = channel::<Interrupt>();
     thread::scope(|scope| {
         let watched = move || work(&|interrupt| sender.send(interrupt.clone()).expect("the supervisor is waiting"));
-        thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, watched).expect("a thread can start");
+        scope.spawn(|| stack::run(watched).expect("a thread can start"));
         let Ok(interrupt) = receiver.recv() else { return };
         // A worker clears the flag for each request, so it is raised until the work ends.
         let mut wait = DEADLINE;

@@ -1,6 +1,7 @@
 //! One printable page for each language: the keyboard, and every glyph with its keys and names.
 
 use burin_glyphs::{Category, Character, File, Language, Manifest, Meaning, typed};
+use html_escape::encode_text;
 
 use crate::Settings;
 use crate::layout::{KeyCap, Layout, ROWS, SHIFT, US};
@@ -33,7 +34,7 @@ fn page(manifest: &Manifest, language: &Language, font_path: &str) -> String {
         let entries: String = meanings.iter().map(|it| entry(manifest, it)).collect();
         (!entries.is_empty()).then(|| format!("<h2>{title}</h2>\n{entries}"))
     });
-    let (title, prefix) = (escaped(language.title), Settings::default().prefix);
+    let (title, prefix) = (encode_text(language.title), Settings::default().prefix);
     let (style, keyboard, sections) =
         (include_str!("cheatsheet.css"), keyboard(manifest), sections.collect::<String>());
     format!(
@@ -70,11 +71,11 @@ fn entry(manifest: &Manifest, meaning: &Meaning) -> String {
     let gap = if meaning.category == Category::Mark { "" } else { " " };
     format!(
         "<p><span class=\"glyph\">{}</span><kbd>{}</kbd><span><b>{}</b> <i>{}</i> <code>{}</code></span>\n",
-        escaped(meaning.spelling),
-        escaped(keys),
-        escaped(&meaning.roles().join(", ")),
+        encode_text(meaning.spelling),
+        encode_text(keys),
+        encode_text(&meaning.roles().join(", ")),
         name.unwrap_or_default(),
-        escaped(&meaning.variants.join(gap)),
+        encode_text(&meaning.variants.join(gap)),
     )
 }
 
@@ -98,12 +99,8 @@ fn key(manifest: &Manifest, key: &KeyCap) -> String {
         let (class, character) = find(&label).map_or(("sample", find(&label.repeat(2))), |it| ("glyph", Some(it)));
         let glyph = character.map(|&Character { glyph, .. }| glyph.to_string()).unwrap_or_default();
         let is_plain_capital = level == SHIFT && key.is_letter() && glyph.is_empty();
-        let label = if is_plain_capital { String::new() } else { escaped(&label) };
+        let label = if is_plain_capital { String::new() } else { encode_text(&label).into_owned() };
         format!("<kbd>{label}</kbd><span class=\"{class}\">{glyph}</span>")
     });
     format!("<span class=\"key\">{}</span>", halves.concat())
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

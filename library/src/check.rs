@@ -1,8 +1,9 @@
 //! Finding failures and likely mistakes, without running anything.
 
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use burin_eval_core::STACK_SIZE;
+use burin_eval_core::stack;
 
 use crate::Error;
 
@@ -44,12 +45,9 @@ pub fn check(language: &str, source: &str) -> Result<Vec<Diagnostic>, Error> {
         let file = db.set_text(format!("<input>.{}", hosted.records.extension), source);
         hosted.language.diagnostics(&db, file).iter().map(public).collect()
     };
-    // The caller's stack may be too small for the depth to which code may nest.
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, findings);
-        let thread = thread.map_err(|fault| Error::request(format!("the check can't start: {fault}")))?;
-        thread.join().map_err(|_| Error::request("the check ended by a fault in Burin".into()))
-    })
+    let found = stack::run(|| catch_unwind(AssertUnwindSafe(findings)));
+    let found = found.map_err(|error| Error::request(error.message.clone()))?;
+    found.map_err(|_| Error::request("the check ended by a fault in Burin".into()))
 }
 
 fn public(found: &burin_ide_core::Diagnostic) -> Diagnostic {

@@ -1,9 +1,8 @@
 //! A session, on a thread of its own, since code may need a far larger stack than the caller has.
 
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 
-use burin_eval_core::{Capture, Interrupt, Job, OutputKind, STACK_SIZE, Setup, Task};
+use burin_eval_core::{Capture, Interrupt, Job, OutputKind, Setup, Task, stack};
 
 use crate::{Error, Value};
 
@@ -43,8 +42,7 @@ impl Session {
                 _ = outgoing.send(Reply { encoded, output: lines.collect() });
             }
         };
-        let thread = thread::Builder::new().name("burin".into()).stack_size(STACK_SIZE).spawn(serve);
-        thread.map_err(|fault| Error::request(format!("the session can't start: {fault}")))?;
+        stack::spawn(serve).map_err(|error| Error::request(error.message.clone()))?;
         Ok(Self { jobs, replies, interrupt, output: String::new() })
     }
 

@@ -31,6 +31,15 @@ fn a_program_comes_from_an_argument_a_file_or_standard_input() {
 }
 
 #[test]
+fn the_manuals_program_takes_an_argument_and_a_pipe() {
+    let (_, section) = include_str!("../../docs/command-line.md").split_once("## Arguments and pipes").unwrap();
+    let blocks: Vec<_> = section.split("```").skip(1).step_by(2).map(|it| it.split_once('\n').unwrap().1).collect();
+    let files = [("stats.bpl", blocks[0].as_bytes()), ("main.bpl", blocks[1].as_bytes())];
+    let ended = run(&files, &["main.bpl", "90"], &String::from_iter((1..=100).map(|it| format!("{it}\n"))));
+    assert_eq!(format!("$ seq 100 | burin main.bpl 90\n{}", ended.stdout), blocks[2]);
+}
+
+#[test]
 fn code_may_start_with_a_minus() {
     assert_eq!(run(&[], &["-e", "-/5 3"], ""), prints("2\n"));
 }
@@ -46,6 +55,14 @@ fn an_error_is_reported_after_the_output_before_it() {
 }
 
 #[test]
+fn the_hint_for_a_slash_is_the_one_that_the_checker_gives() {
+    for (code, hint) in [("84/4", "to divide"), ("1 0/3 4", "replicate"), ("$t/3", "replicate")] {
+        assert!(run(&[], &["-e", code], "").stderr.contains(hint), "{code}");
+        assert!(run(&[], &["check", "-"], code).stdout.contains(hint), "{code}");
+    }
+}
+
+#[test]
 fn bad_usage_has_status_2() {
     for args in [&["--no-such-option"][..], &["-e"], &["run"], &["--lang", "cobol", "-e", "1"], &["--worker", "x"]] {
         let ended = run(&[], args, "");
@@ -57,6 +74,28 @@ fn bad_usage_has_status_2() {
 fn version_and_help_print_and_exit() {
     assert_eq!(run(&[], &["--version"], ""), prints(&format!("burin {}\n", env!("CARGO_PKG_VERSION"))));
     assert!(run(&[], &["--help"], "").stdout.contains("--worker"));
+}
+
+#[test]
+fn help_explains_a_command_a_glyph_or_a_line() {
+    let help = |topic: &str| run(&[], &["help", topic], "");
+    assert!(help("fmt").stdout.contains("Usage: burin fmt"));
+    assert!(help("iota").stdout.starts_with("# `⍳`"));
+    let line = help("+/⍳•ucs \"⌽\" ⍝ ⍉").stdout;
+    let glyphs: Vec<_> = line.lines().filter_map(|it| it.strip_prefix("- `")?.split('`').next()).collect();
+    assert_eq!(glyphs, ["+", "/", "⍳", "•ucs"]);
+    assert_eq!((help("no-such-thing").status, help("•nothing").status), (2, 2));
+}
+
+#[test]
+fn a_missing_program_that_is_named_like_a_command_gets_a_hint() {
+    assert!(run(&[], &["chekc", "a.bpl"], "").stderr.ends_with("the nearest command is `burin check`\n"));
+    assert!(!run(&[], &["sums.bpl"], "").stderr.contains("hint"));
+}
+
+#[test]
+fn a_backtick_name_that_never_became_a_glyph_is_explained() {
+    assert!(run(&[], &["check", "-"], "`min/1 2").stdout.contains("isn't the name of one glyph"));
 }
 
 #[test]

@@ -20,6 +20,7 @@ const RULES: &[(&str, &[&str])] = &[
     ("eval/core", &[LANGUAGE, "syntax", "analysis", "eval"]),
     ("eval/array", &[LANGUAGE, "syntax", "analysis/core"]),
     ("eval/jit", &[LANGUAGE, "syntax", "analysis/core", "eval/primitives"]),
+    ("eval/linalg", &[LANGUAGE, "syntax", "analysis", "eval/array"]),
     ("eval/optimize", &[LANGUAGE, "syntax", "analysis", "eval/array"]),
     ("eval/primitives", &[LANGUAGE, "syntax", "analysis/core"]),
     ("eval/system", &[LANGUAGE, "syntax", "analysis/core"]),

@@ -33,6 +33,19 @@ fn a_tree_follows_the_words() {
 }
 
 #[test]
+fn each_name_that_is_taken_for_data_gets_one_warning() {
+    let warning = "warning: `f` isn't defined, so it is read as data\n";
+    assert_eq!(read("f 1+f").stderr, warning);
+    assert_eq!(read("f←+/ ⋄ f 1 2").stderr, "");
+}
+
+#[test]
+fn a_line_that_is_probably_not_meant_as_it_reads_says_so() {
+    let ended = finish(&mut burin(TempDir::new().unwrap().path(), &["read", "+/÷≢2 4 9"]), b"");
+    assert!(ended.status == 0 && ended.stderr.contains("write `+/÷≢ 2 4 9`"), "{ended:?}");
+}
+
+#[test]
 fn the_longest_and_deepest_lines_are_read() {
     for code in ["1+".repeat(249) + "1", format!("({})1", "+".repeat(490)), "{".repeat(160) + "⍵" + &"}1".repeat(160)]
     {

@@ -7,8 +7,9 @@ use burin_eval_core::inert;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::page::{columns, printable};
-use super::{is_same_file, say};
+use super::say;
+use crate::files::is_same_file;
+use crate::page::{columns, printable};
 
 #[derive(clap::Args)]
 pub struct Arguments {

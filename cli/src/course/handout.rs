@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use burin_course::Result;
 
-use super::{is_same_file, save};
+use super::save;
 use crate::console;
+use crate::files::is_same_file;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -9,9 +9,9 @@ use burin_eval_core::{Capture, Interrupt, Setup, decode};
 use burin_languages::Hosted;
 use crossterm::style::Stylize;
 
-use super::page::{Page, columns, printable};
 use super::say;
 use crate::console;
+use crate::page::{Page, columns, printable};
 use crate::repl::LineEditor;
 
 const PROMPT: &str = "  ››› ";

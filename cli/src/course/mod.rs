@@ -3,7 +3,6 @@
 pub mod grade;
 pub mod handout;
 pub mod learn;
-mod page;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -11,7 +10,7 @@ use std::sync::Arc;
 
 use burin_course::{Lesson, Marker, Result};
 
-use crate::console;
+use crate::{console, files};
 
 /// The lesson that an argument names: one of the course by its number, or else a file.
 fn lesson(lang: Option<&str>, name: &Path) -> Result<Arc<Lesson>> {
@@ -40,14 +39,9 @@ fn say(text: &str) -> Result<()> {
 }
 
 fn save(path: &Path, text: &str) -> Result<()> {
-    burin_languages::save(path, text.as_bytes())
-        .map_err(|fault| format!("{} can't be written: {fault}", path.display()))
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    files::save(path, text).map_err(|error| error.message.clone())
 }
 
 pub fn status(outcome: Result<()>) -> ExitCode {
-    outcome.map_or_else(|message| console::fail(&format!("burin: {message}")), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|message| console::refuse(&message), |()| ExitCode::SUCCESS)
 }

@@ -24,6 +24,8 @@ const SOURCE_NAME: &str = "<repl>";
 const PROMPT: &str = "      ";
 const CONTINUATION: &str = "    · ";
 
+const DIRECTIONS: &str = "]help explains, and Ctrl-D leaves";
+
 const MENU: &str = "completions";
 const HISTORY_ENTRIES: usize = 10_000;
 
@@ -60,7 +62,7 @@ fn typed(language: &'static Hosted, sandbox: Option<Sandbox>) -> Result<ExitCode
     let settings = Settings::load().inspect_err(|message| console::warn(message)).unwrap_or_default();
     let method = InputMethod::new(language.records, &settings);
     println!(
-        "Burin {}, {}. {}name types a glyph, ]help explains, and Ctrl-D leaves.",
+        "Burin {}, {}. {}name types a glyph, {DIRECTIONS}.",
         env!("CARGO_PKG_VERSION"),
         language.records.title,
         settings.prefix
@@ -81,6 +83,7 @@ fn typed(language: &'static Hosted, sandbox: Option<Sandbox>) -> Result<ExitCode
                 console.end_line()?;
                 match outcome {
                     Err(error) if error.kind == ErrorKind::Exit => return Err(error),
+                    Err(error) if is_lost(&text) => _ = console::end(&error.with_hint(DIRECTIONS)),
                     outcome => outcome.unwrap_or_else(|error| _ = console::end(&error)),
                 }
             }
@@ -88,6 +91,11 @@ fn typed(language: &'static Hosted, sandbox: Option<Sandbox>) -> Result<ExitCode
             _ => {}
         }
     }
+}
+
+/// Whether an input is how other REPLs give help or end.
+fn is_lost(input: &str) -> bool {
+    ["help", "exit", "quit", "off"].contains(&&*input.trim().trim_matches(['(', ')', ']', ':']).to_lowercase())
 }
 
 fn editor(language: &Hosted, method: &InputMethod) -> Reedline {

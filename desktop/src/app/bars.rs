@@ -1,6 +1,7 @@
 //! The menus and buttons along the top, and the status along the bottom.
 
 use burin_cells::{Kind, Status};
+use burin_eval_core::words::counted;
 use eframe::egui::{
     Align, Frame, Label, Layout, Margin, MenuBar, Panel, ProgressBar, RichText, Separator, Sides, TextStyle, Ui,
 };
@@ -95,7 +96,7 @@ impl App {
         let run = keys(Command::Run(Then::Advance));
         match &self.remark {
             Some(remark) => RichText::new(remark),
-            None if !self.exports.is_empty() => RichText::new("Writing CSV…"),
+            None if !self.exports.is_empty() => RichText::new("Exporting…"),
             None if self.learn.is_some() => {
                 let step = keys(Command::StepThrough);
                 RichText::new(format!("{run} checks an answer or runs an example  ·  {step} steps through it")).weak()
@@ -135,7 +136,7 @@ impl App {
             }
             Some(_) => _ = ui.label("Running"),
             None if stale > 0 => {
-                let text = format!("Run {stale} stale cell{}", if stale == 1 { "" } else { "s" });
+                let text = format!("Run {}", counted(stale, "stale cell"));
                 commands
                     .extend(ui.link(RichText::new(text).color(colours.warning)).clicked().then_some(Command::RunStale));
             }

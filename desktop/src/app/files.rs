@@ -1,4 +1,4 @@
-//! What the user sees of opening, saving, leaving, dropping and exporting files.
+//! What the user sees of opening, saving, leaving and dropping files.
 
 use std::path::{Path, PathBuf};
 
@@ -6,6 +6,7 @@ use burin_cells::View;
 use burin_languages::Hosted;
 use eframe::egui::{Align2, Stroke, StrokeKind, Ui, ViewportCommand};
 
+use super::exports::Export;
 use super::messages::{Message, Tone};
 use super::{App, Dialog};
 use crate::book::{Book, real_path};
@@ -22,14 +23,9 @@ pub enum Purpose {
     Open,
     SaveAs,
     ReadData,
+    Export,
     Csv(View),
     Content(Content),
-}
-
-/// A table that the worker is writing as CSV, for a file or else the clipboard.
-pub struct Export {
-    pub view: View,
-    pub file: Option<PathBuf>,
 }
 
 impl App {
@@ -100,6 +96,7 @@ impl App {
             Purpose::Open => Chooser::to_open("Open a notebook", &file, &languages),
             Purpose::ReadData => Chooser::to_open("Read a CSV or JSON file", &file, &["csv", "tsv", "json"]),
             Purpose::SaveAs => Chooser::to_save("Save the notebook", &file, &[own]),
+            Purpose::Export => Chooser::to_save("Export as .html, or as .ipynb for Jupyter", &file, &["html", "ipynb"]),
             Purpose::Csv(_) => Chooser::to_save("Save as CSV", &file, &["csv"]),
             Purpose::Content(content) => Chooser::to_save("Save the output", &file, content.extensions()),
         };
@@ -113,23 +110,9 @@ impl App {
             Purpose::Open => self.leave_for(Destination::File(path)),
             Purpose::ReadData => self.refuse(&path),
             Purpose::SaveAs => self.save_as(&path),
-            Purpose::Csv(view) => self.exports.push(Export { view, file: Some(path) }),
+            Purpose::Export => self.export_notebook(path),
+            Purpose::Csv(view) => self.exports.push(Export::Csv(view, Some(path))),
             Purpose::Content(content) => self.write(&path, content.bytes_for(&path)),
-        }
-    }
-
-    /// Delivers the CSV that the worker has finished.
-    pub(super) fn send_exports(&mut self) {
-        for export in std::mem::take(&mut self.exports) {
-            match (self.book.notebook.csv(&export.view), &export.file) {
-                (None, _) => self.exports.push(export),
-                (Some(text), Some(file)) => self.write(file, text.map(Into::into)),
-                (Some(Ok(text)), None) => {
-                    self.ctx.copy_text(text);
-                    self.say("Copied as CSV".into());
-                }
-                (Some(Err(why)), None) => self.complain(format!("It wasn't copied: {why}")),
-            }
         }
     }
 
@@ -224,13 +207,6 @@ impl App {
         let is_news = |path: &&Path| path.exists() && self.preferences.recent.first().is_none_or(|it| it != path);
         if let Some(path) = self.book.path().filter(is_news).map(Path::to_owned) {
             self.prefer(|it| it.remember(&path));
-        }
-    }
-
-    fn write(&mut self, file: &Path, bytes: Result<Vec<u8>, String>) {
-        match bytes.and_then(|bytes| burin_languages::save(file, &bytes).map_err(|fault| fault.to_string())) {
-            Ok(()) => self.say(format!("Saved {}", file.display())),
-            Err(why) => self.complain(format!("{} wasn't saved: {why}", file.display())),
         }
     }
 }

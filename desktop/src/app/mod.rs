@@ -1,6 +1,7 @@
 //! The window: what it holds, and what happens in a frame.
 
 mod bars;
+mod exports;
 mod files;
 mod messages;
 mod perform;
@@ -11,7 +12,8 @@ use std::path::{Path, PathBuf};
 use burin_cells::{Cell, CellId, Notebook};
 use burin_languages::Hosted;
 use eframe::egui::{CentralPanel, Context, Event, Frame, Key, Margin, Panel, Popup, Ui, ViewportCommand, Visuals};
-use files::{Export, Purpose};
+use exports::Export;
+use files::Purpose;
 use messages::Message;
 
 use crate::book::Book;

@@ -1,6 +1,7 @@
 //! Carrying out commands.
 
-use super::files::{Export, Purpose};
+use super::exports::Export;
+use super::files::Purpose;
 use super::{App, Dialog};
 use crate::commands::Command;
 use crate::palette::Palette;
@@ -18,6 +19,7 @@ impl App {
             Command::Save => self.save(),
             Command::SaveAs => self.choose(Purpose::SaveAs),
             Command::ReadData => self.choose(Purpose::ReadData),
+            Command::Export => self.choose(Purpose::Export),
             Command::Overwrite => {
                 self.book.keep_mine();
                 self.save();
@@ -51,7 +53,7 @@ impl App {
             }
             Command::Reruns => notebook.set_reruns(!notebook.reruns()),
 
-            Command::CopyCsv(view) => self.exports.push(Export { view, file: None }),
+            Command::CopyCsv(view) => self.exports.push(Export::Csv(view, None)),
             Command::SaveCsv(view) => self.choose(Purpose::Csv(view)),
             Command::SaveContent(content) => self.choose(Purpose::Content(content)),
 

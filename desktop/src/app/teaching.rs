@@ -57,7 +57,12 @@ impl App {
                 self.remark = Some("That is for a notebook: go back to it first".into());
             }
             Command::Go(Destination::Quit) => return Some(command),
-            Command::Go(_) | Command::Open | Command::ReadData | Command::SaveAs | Command::Show(_) => {
+            Command::Go(_)
+            | Command::Open
+            | Command::ReadData
+            | Command::SaveAs
+            | Command::Export
+            | Command::Show(_) => {
                 self.learn = None;
                 return Some(command);
             }

@@ -9,13 +9,14 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use burin_cells::CellId;
+use burin_eval_core::{stack, words};
 use burin_ide_core::{
-    Completion, Database, Diagnostic, Edit, File, FilePosition, FileRange, HintKind, Language, Node, TextRange,
-    TextSize,
+    Completion, Database, Diagnostic, Edit, File, FilePosition, FileRange, HintKind, Language, Node, Refusal,
+    TextRange, TextSize, UNUSED_NAME,
 };
 use burin_keyboards::Settings;
 use burin_languages::{Disk, Hosted};
-use burin_syntax_core::{STACK_SIZE, range};
+use burin_syntax_core::range;
 use eframe::egui::Context;
 
 use super::marks::{Marks, Problem};
@@ -23,8 +24,7 @@ use super::marks::{Marks, Problem};
 /// A blank line, so that a comment that ends one cell isn't taken to describe the next.
 const BETWEEN_CELLS: &str = "\n\n";
 
-/// Every name that a cell defines is unused at first, so this is reported only of local names.
-const UNUSED: &str = "unused-name";
+const LONGEST_QUOTE: usize = 60;
 
 /// The text of each code cell, in order.
 pub type Code = Arc<[(CellId, Arc<str>)]>;
@@ -95,7 +95,7 @@ impl Analysis {
             ctx.request_repaint();
         };
         // Without the thread the editor still edits, as plain text.
-        _ = std::thread::Builder::new().name("analysis".into()).stack_size(STACK_SIZE).spawn(move || {
+        _ = stack::spawn(move || {
             Analyst::new(hosted.language, std::path::absolute(&path).unwrap_or(path), keyboard).serve(&asked, reply)
         });
         Self { questions, answers, code: Code::default(), revision: 0 }
@@ -247,8 +247,9 @@ impl Analyst {
             locals.extend(symbol.children.iter().map(|it| it.name_range));
             symbols.extend(symbol.children);
         }
+        // Every name that a cell defines is unused at first, so that is reported only of local names.
         for diagnostic in
-            language.diagnostics(db, file).iter().filter(|it| it.code != UNUSED || locals.contains(&it.range))
+            language.diagnostics(db, file).iter().filter(|it| it.code != UNUSED_NAME || locals.contains(&it.range))
         {
             if let Some((at, range)) = self.locate(diagnostic.range) {
                 cells[at].1.problems.push((range, self.problem(diagnostic)));
@@ -278,7 +279,8 @@ impl Analyst {
 
     fn rename(&self, at: FilePosition, name: &str) -> Result<CellEdits, String> {
         let mut edits = Vec::new();
-        for (file, own) in self.language.rename(&self.db, at, name, &|| vec![self.file])? {
+        let change = self.language.rename(&self.db, at, name, &|| vec![self.file]);
+        for (file, own) in change.map_err(|why| self.explain(&why))? {
             if file != self.file {
                 return Err(format!("that would also change {}", file.path(&self.db).display()));
             }
@@ -286,6 +288,15 @@ impl Analyst {
         }
         edits.sort_by_key(|it| it.range.start());
         self.by_cell(&edits).ok_or_else(|| "that name runs from one cell into the next".into())
+    }
+
+    /// The lines of the joined cells mean nothing to the user, so the one that is in the way is quoted.
+    fn explain(&self, refusal: &Refusal) -> String {
+        let Some(place) = refusal.place.filter(|it| it.file == self.file) else { return refusal.message(&self.db) };
+        let text = self.file.text(&self.db);
+        let start = text[..place.range.start().into()].rfind('\n').map_or(0, |at| at + 1);
+        let line = text[start..].lines().next().unwrap_or_default().trim();
+        format!("{}, in `{}`", refusal.reason, words::shortened(line, LONGEST_QUOTE))
     }
 
     /// Nothing, if an edit would reach from one cell into another.

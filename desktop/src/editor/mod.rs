@@ -218,6 +218,10 @@ impl Editors {
         self.cells.get(&cell).map_or(0, |it| it.buffer.caret())
     }
 
+    pub fn first_step(&self) -> Option<String> {
+        self.hosted.language.first_step(self.keyboard.prefix)
+    }
+
     /// Types text where the caret last was.
     pub fn insert(&mut self, text: &str) {
         if let Some(cell) = self.current.or(self.order.first().copied()) {

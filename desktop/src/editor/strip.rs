@@ -2,6 +2,7 @@
 //!
 //! Each node has a column of its own, in the order of the code, so a deep tree can be flattened to fit.
 
+use burin_eval_core::words::first_line;
 use burin_ide_core::Node;
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
@@ -106,8 +107,7 @@ fn label(ui: &Ui, node: &Node) -> LayoutJob {
         (shape, FontId::proportional(11.0), colours.weak),
     ] {
         if let Some(text) = text.filter(|it| !it.is_empty()) {
-            let mut short: String = text.chars().take(LONGEST_LABEL).take_while(|&it| it != '\n').collect();
-            short.extend((short.len() < text.len()).then_some('…'));
+            let short = first_line(text, LONGEST_LABEL);
             let format = TextFormat { valign: Align::Center, ..TextFormat::simple(font, colour) };
             job.append(&short, if job.is_empty() { 0.0 } else { 6.0 }, format);
         }

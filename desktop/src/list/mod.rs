@@ -198,6 +198,9 @@ fn footer(ui: &mut Ui, book: &Book, recent: &[PathBuf], commands: &mut Vec<Comma
     ui.heading("Start here");
     ui.add_space(2.0);
     ui.weak("Type an expression, then press Shift+Enter to run it.");
+    if let Some(step) = book.editors.first_step() {
+        ui.weak(step);
+    }
     ui.weak("Click a glyph in the bar above, or rest the pointer on it to see its name, its keys and an example.");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;

@@ -8,6 +8,7 @@ mod value;
 use std::collections::HashMap;
 
 use burin_cells::{CellId, Notebook, Output, Status};
+use burin_eval_core::words::shortened;
 use eframe::egui::{Color32, Frame, Key, Label, Rect, RichText, ScrollArea, TextEdit, TextStyle, Ui, UiBuilder, vec2};
 pub use picture::{Content, Picture};
 use value::Viewer;
@@ -54,7 +55,7 @@ impl Outputs {
                 match &notebook.outputs(cell)[at] {
                     Output::Printed(printed) => text(ui, printed, colours.text, is_running),
                     Output::Warning(warning) => tinted(ui, colours.warning, |ui| {
-                        _ = ui.colored_label(colours.warning, format!("warning: {}", shortened(warning)));
+                        _ = ui.colored_label(colours.warning, format!("warning: {}", shortened(warning, MAX_LINE)));
                     }),
                     Output::Value(_) => slot.viewer.show(ui, notebook, cell, at, commands),
                 }
@@ -103,7 +104,7 @@ fn failure(ui: &mut Ui, notebook: &Notebook, cell: CellId, commands: &mut Vec<Co
     let colour = if failure.was_stopped { colours.warning } else { colours.error };
     let (message, details) = failure.report.split_once('\n').unwrap_or((&failure.report, ""));
     tinted(ui, colour, |ui| {
-        ui.label(RichText::new(shortened(message)).font(fonts::bold(14.0)).color(colour));
+        ui.label(RichText::new(shortened(message, MAX_LINE)).font(fonts::bold(14.0)).color(colour));
         if !details.is_empty() {
             text(ui, details, colours.text, false);
         }
@@ -128,7 +129,7 @@ fn text(ui: &mut Ui, whole: &str, colour: Color32, follows_the_end: bool) {
     let count = whole.lines().count();
     let shown = ui.scope(|ui| {
         if count <= 1 {
-            return ui.add(label(shortened(whole.trim_end_matches('\n'))).wrap());
+            return ui.add(label(shortened(whole.trim_end_matches('\n'), MAX_LINE)).wrap());
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let line_height = ui.text_style_height(&TextStyle::Monospace).round();
@@ -138,7 +139,8 @@ fn text(ui: &mut Ui, whole: &str, colour: Color32, follows_the_end: bool) {
         let area = area.max_height(height).min_scrolled_height(height);
         let lines = area.show_rows(ui, line_height, count, |ui, rows| {
             let rows = if count > MAX_LINES { rows } else { 0..count };
-            let lines: Vec<_> = whole.lines().skip(rows.start).take(rows.len()).map(shortened).collect();
+            let lines: Vec<_> =
+                whole.lines().skip(rows.start).take(rows.len()).map(|it| shortened(it, MAX_LINE)).collect();
             let text = RichText::new(lines.join("\n")).monospace().color(colour).line_height(Some(line_height));
             ui.add(Label::new(text).extend())
         });
@@ -149,10 +151,6 @@ fn text(ui: &mut Ui, whole: &str, colour: Color32, follows_the_end: bool) {
             ui.ctx().copy_text(whole.into());
         }
     });
-}
-
-fn shortened(line: &str) -> String {
-    line.char_indices().nth(MAX_LINE).map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
 }
 
 /// A quiet button beside an output.

@@ -1,13 +1,14 @@
 //! Plots and images. A thread draws each at the size that it is shown, and the last drawing stays until that is done.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::thread;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use burin_cells::Shown;
+use burin_eval_core::stack;
 use eframe::egui::{Color32, ColorImage, Image, Rect, TextureHandle, TextureOptions, Ui, Vec2, vec2};
 use resvg::tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 use resvg::usvg::{Options, Tree};
@@ -23,9 +24,6 @@ const MAX_SIDE: f32 = 8192.0;
 
 /// An image that is smaller than this is enlarged, so that its pixels can be seen.
 const MIN_SIDE: f32 = 128.0;
-
-/// SVG is drawn by recursion, to a depth that its parser limits.
-const STACK_SIZE: usize = 64 << 20;
 
 /// A form of a value that can be saved in a file.
 #[derive(Clone, PartialEq)]
@@ -109,7 +107,8 @@ impl Picture {
         if !is_asked && is_in_sight {
             let ((sender, receiver), content, ctx) = (mpsc::channel(), content.clone(), ui.ctx().clone());
             (self.asked, self.drawing) = (Some((content.clone(), room)), Some(receiver));
-            _ = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
+            // SVG is drawn by recursion, to a depth that its parser limits.
+            _ = stack::spawn(move || {
                 _ = sender.send(content.draw(room).map(|(pixels, size)| Drawn::new(&pixels, size)));
                 ctx.request_repaint();
             });
@@ -150,10 +149,8 @@ impl Content {
             Self::Svg(_) if file.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) => {
                 let room = Room { width: MAX_SIDE, pixels_per_point: 2.0, max_side: MAX_SIDE };
                 let draw = || self.draw(room)?.0.encode_png().map_err(|fault| fault.to_string());
-                let drawn = thread::scope(|scope| {
-                    thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, draw).ok()?.join().ok()
-                });
-                drawn.ok_or("drawing it failed")?
+                let drawn = stack::run(|| catch_unwind(AssertUnwindSafe(draw)).ok());
+                drawn.ok().flatten().ok_or("drawing it failed")?
             }
             Self::Svg(text) | Self::Html(text) => Ok(text.as_bytes().into()),
             Self::Png(encoded) => BASE64_STANDARD.decode(&**encoded).map_err(|fault| fault.to_string()),

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use burin_cells::{CellId, Notebook, Traced};
 use burin_eval_core::trace::{Kind, Shown, Step, Trace};
+use burin_eval_core::words::first_line;
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
     Align, Button, CentralPanel, Color32, Event, FontId, Frame, Key, Label, Margin, Modifiers, Panel, Rect, RichText,
@@ -224,9 +225,11 @@ fn list_steps(ui: &mut Ui, trace: &Trace, mut chosen: usize, scrolls: bool) -> u
                 job.append(&code, step.depth.min(MAX_INDENT) as f32 * 12.0, code_format(13.0, colours.strong));
                 match (&step.error, step.outputs.first()) {
                     (Some(_), _) => job.append(" fails", 4.0, word_format(colours.error)),
-                    (None, Some(it)) => {
-                        job.append(&format!(" → {}", first_line(&it.text)), 0.0, code_format(13.0, colours.text))
-                    }
+                    (None, Some(it)) => job.append(
+                        &format!(" → {}", first_line(&it.text, LONGEST)),
+                        0.0,
+                        code_format(13.0, colours.text),
+                    ),
                     (None, None) => {}
                 }
                 job.append(&format!(" {}", step.name), 6.0, word_format(colours.weak));
@@ -250,7 +253,7 @@ fn detail(ui: &mut Ui, trace: &Trace, at: usize) {
             Move::Out.from(&trace.steps, at).map(|it| &trace.steps[it]).filter(|it| it.kind == Kind::Call)
         {
             ui.weak("inside");
-            ui.label(LayoutJob::single_section(first_line(&caller.code), code_format(13.0, colours.weak)));
+            ui.label(LayoutJob::single_section(first_line(&caller.code, LONGEST), code_format(13.0, colours.weak)));
         }
     });
     if trace.left_out_before(at) > 0 {
@@ -267,7 +270,7 @@ fn detail(ui: &mut Ui, trace: &Trace, at: usize) {
 fn excerpt(ui: &Ui, trace: &Trace, step: &Step) -> LayoutJob {
     let plain = code_format(15.0, theme::colours(ui).strong);
     let Some(place) = step.place.as_ref().filter(|_| step.kind == Kind::Call) else {
-        return LayoutJob::single_section(first_line(&step.code), plain);
+        return LayoutJob::single_section(first_line(&step.code, LONGEST), plain);
     };
     let (text, wash, mut job) = (&trace.sources[place.source].text, theme::spotlight(ui), LayoutJob::default());
     let start = text[..place.range.start].rfind('\n').map_or(0, |at| at + 1);
@@ -284,19 +287,13 @@ fn excerpt(ui: &Ui, trace: &Trace, step: &Step) -> LayoutJob {
 /// A call with the values of its arguments, if they are short.
 fn call(step: &Step) -> String {
     let is_short = |it: &Shown| it.text.chars().count() <= 12 && !it.text.contains('\n');
-    let code = first_line(&step.code);
+    let code = first_line(&step.code, LONGEST);
     match &step.inputs[..] {
         _ if step.kind != Kind::Call || !step.inputs.iter().all(is_short) => code,
         [right] => format!("{code} {}", right.text),
         [left, right] => format!("{} {code} {}", left.text, right.text),
         _ => code,
     }
-}
-
-fn first_line(text: &str) -> String {
-    let mut line: String = text.chars().take(LONGEST).take_while(|&it| it != '\n').collect();
-    line.extend((line.len() < text.len()).then_some('…'));
-    line
 }
 
 fn code_format(size: f32, colour: Color32) -> TextFormat {

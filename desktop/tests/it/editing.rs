@@ -125,7 +125,7 @@ fn a_name_from_another_cell_is_completed_and_described_and_found() {
 fn a_rename_covers_every_cell_or_says_why_it_cannot() {
     let mut window = Window::with_cells(&["k←1 ⋄ n←2 ⋄ n", "{n←3 ⋄ n+k}n"]);
     window.wait_for("Runs as").keys(&[Key::F2]).write("k").keys(&[Key::Enter]);
-    window.wait_until("a refusal", |window| !window.shows("Enter renames it"));
+    window.wait_for("would be confused with another k, in k←1 ⋄ n←2 ⋄ n");
     window.write("size").keys(&[Key::Enter]).wait_until("the rename", |window| window.texts()[0].contains("size"));
     assert_eq!(window.texts(), ["k←1 ⋄ size←2 ⋄ size", "{n←3 ⋄ n+k}size"]);
     assert_eq!(window.press(CTRL, Key::Z).texts(), ["k←1 ⋄ n←2 ⋄ n", "{n←3 ⋄ n+k}n"]);

@@ -4,7 +4,7 @@ use std::fs;
 
 use eframe::egui::{Event, Key, MouseWheelSource, MouseWheelUnit, Role, TouchPhase, vec2};
 
-use crate::support::{NONE, Window};
+use crate::support::{FILE, NONE, Window};
 
 fn showing(code: &str) -> Window {
     let mut window = Window::with_cells(&[code]);
@@ -25,6 +25,21 @@ fn a_table_sorts_by_column_and_leaves_as_csv_with_no_formula() {
     let csv = "name,age\nash,40\nelm,12\n'=1+1,7\n";
     assert_eq!(window.click("Copy CSV").wait_for("Copied").clipboard, csv);
     assert_eq!(window.click("Save CSV…").choose("trees").wait_for("Saved").read("trees.csv"), csv);
+}
+
+#[test]
+fn a_report_is_exported_after_the_cells_that_it_needs_have_run() {
+    let mut window = Window::with_cells(&["n←6×7", r#"["name":["ash" "elm"] "age":[n 7]]"#, "2 2⍴n+1"]);
+    let page = window.command("export").choose("trees").wait_for("Saved").read("trees.html");
+    assert!(page.contains("<td>42</td>") && page.contains("<td>43</td>"));
+    assert!(window.command("export").choose("trees.ipynb").read("trees.ipynb").contains("\"n←6×7\""));
+}
+
+#[test]
+fn no_report_is_exported_with_a_failed_cell_or_over_the_notebook() {
+    let mut window = Window::with_cells(&["1 2+3 4 5"]);
+    assert!(!window.command("export").choose("sum").wait_for("a cell failed").path("sum.html").exists());
+    window.command("export").choose(FILE).keys(&[Key::Enter]).wait_for("the notebook's own file");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use burin_analysis_bpl::hir::{Program, TopLevel};
 use burin_analysis_bpl::{Options, lower};
 use burin_array::{Array, Context, Numerics, Value};
-use burin_eval_core::{Error, Host, OutputKind, Result, STACK_SIZE, Setup, Site, Source, bail};
+use burin_eval_core::{Error, Host, OutputKind, Result, Setup, Site, Source, bail, stack};
 use burin_primitives::display::Style;
 use burin_primitives::fuse::Fuser;
 use burin_primitives::random::Rng;
@@ -51,7 +51,7 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    /// Call this near the start of a thread with a stack of [`STACK_SIZE`], and keep the interpreter on that thread.
+    /// Call this near the start of a thread of [`stack`], and keep the interpreter on that thread.
     pub fn new(setup: Setup) -> Self {
         Self {
             cx: Context { interrupt: setup.interrupt, ..Context::default() },
@@ -223,7 +223,7 @@ impl Interpreter {
     /// Fails if the run should stop, or if another call could overflow the stack.
     #[inline]
     pub(crate) fn check_progress(&self) -> Result<()> {
-        if self.stack_start.abs_diff(stack_position()) > STACK_SIZE - STACK_RESERVE {
+        if self.stack_start.abs_diff(stack_position()) > stack::SIZE - STACK_RESERVE {
             bail!(Limit, "calls nest too deeply: the stack is full");
         }
         self.cx.interrupt.check()

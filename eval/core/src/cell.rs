@@ -4,6 +4,7 @@
 //! hold. The notebook keeps those that each cell wrote, and hands back the ones that the cells above another left.
 
 use std::any::Any;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -59,4 +60,9 @@ pub enum Reads {
     Keys(Vec<String>),
     /// Any entry at all, even one that doesn't exist yet.
     Everything,
+}
+
+/// A hash that is the same in a notebook and in its worker.
+pub fn digest(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

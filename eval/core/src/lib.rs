@@ -10,13 +10,15 @@ mod interrupt;
 mod report;
 pub mod sandbox;
 mod session;
+pub mod stack;
 pub mod trace;
+pub mod words;
 pub mod worker;
 
-pub use cell::{CELL_NAME, CellRun, Entry, Listing, RANDOM_KEY, Reads, State};
+pub use cell::{CELL_NAME, CellRun, Entry, Listing, RANDOM_KEY, Reads, State, digest};
 pub use error::{Error, ErrorKind, Failure, Result, Site, Source, decode};
 pub use grid::{Chart, Field, Grid, GridAxis, Item, Position, Summary, inert};
 pub use host::{Capture, Host, Output, OutputKind, paths_in};
 pub use interrupt::Interrupt;
 pub use sandbox::Sandbox;
-pub use session::{Found, Job, Query, STACK_SIZE, Session, Setup, Task, command, no_help};
+pub use session::{Found, Job, Query, Session, Setup, Task, command, no_help};

@@ -3,9 +3,6 @@
 use crate::trace::{Recorder, Trace};
 use crate::{CellRun, Error, Host, Interrupt, Result, State, error};
 
-/// The stack of the thread that runs a session. The limits on depth are chosen to fit in it.
-pub const STACK_SIZE: usize = 256 << 20;
-
 /// What a session starts with.
 pub struct Setup {
     pub host: Box<dyn Host>,
@@ -20,7 +17,7 @@ impl Setup {
     }
 }
 
-/// Names and settings that last from one input to the next.
+/// Names and settings that last from one input to the next. Make it, and use it, on a thread of [`crate::stack`].
 pub trait Session {
     /// Runs a program or a command, displaying its results. `name` is what reports call the text: a
     /// file's path, `<stdin>` for a program from there, or other words in angle brackets for code that was typed.

@@ -10,19 +10,23 @@ use crate::options::choose;
 
 type Algorithm = fn(&Context, &[u8]) -> Result<String>;
 
-const ALGORITHMS: [(&str, Algorithm); 4] =
-    [("sha224", hex::<Sha224>), ("sha256", hex::<Sha256>), ("sha384", hex::<Sha384>), ("sha512", hex::<Sha512>)];
+const ALGORITHMS: [(&str, Algorithm); 4] = [
+    ("sha224", in_hex::<Sha224>),
+    ("sha256", in_hex::<Sha256>),
+    ("sha384", in_hex::<Sha384>),
+    ("sha512", in_hex::<Sha512>),
+];
 
 pub fn digest(cx: &Context, x: Option<&Value>, y: &Value) -> Result<Value> {
-    let algorithm = x.map_or(Ok(hex::<Sha256> as Algorithm), |name| choose(name, "the algorithm", &ALGORITHMS))?;
+    let algorithm = x.map_or(Ok(in_hex::<Sha256> as Algorithm), |name| choose(name, "the algorithm", &ALGORITHMS))?;
     each_flat(cx, y, &mut |data| Ok(algorithm(cx, &bytes::of(data)?)?.as_str().into()))
 }
 
-fn hex<D: Digest>(cx: &Context, data: &[u8]) -> Result<String> {
+fn in_hex<D: Digest>(cx: &Context, data: &[u8]) -> Result<String> {
     let mut hasher = D::new();
     for chunk in data.chunks(bytes::CHUNK) {
         cx.interrupt.check()?;
         hasher.update(chunk);
     }
-    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(hex::encode(hasher.finalize()))
 }

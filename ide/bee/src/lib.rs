@@ -73,8 +73,8 @@ impl Language for Bee {
         navigation::references(db, at, workspace)
     }
 
-    fn rename(&self, db: &Database, at: FilePosition, name: &str, workspace: Workspace) -> Result<Change, String> {
-        rename::rename(db, at, name, workspace)
+    fn rename(&self, db: &Database, at: FilePosition, name: &str, workspace: Workspace) -> Result<Change, Refusal> {
+        Ok(rename::rename(db, at, name, workspace)?)
     }
 
     fn symbols(&self, db: &Database, file: File) -> Vec<Symbol> {

@@ -82,7 +82,7 @@ impl Language for Bpl {
         navigation::references(db, at, workspace)
     }
 
-    fn rename(&self, db: &Database, at: FilePosition, name: &str, workspace: Workspace) -> Result<Change, String> {
+    fn rename(&self, db: &Database, at: FilePosition, name: &str, workspace: Workspace) -> Result<Change, Refusal> {
         rename::rename(db, at, name, workspace)
     }
 
@@ -100,6 +100,10 @@ impl Language for Bpl {
 
     fn code_to_read(&self, file: &std::path::Path) -> Option<String> {
         data::code_to_read(file)
+    }
+
+    fn first_step(&self, prefix: char) -> Option<String> {
+        Some(format!("Glyphs have names. Try {prefix}iota10, which becomes ⍳10, and click Plot above its result."))
     }
 
     fn completion_triggers(&self) -> &'static [char] {

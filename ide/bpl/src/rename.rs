@@ -5,22 +5,22 @@ use burin_analysis_bpl::step::{Op, Selector};
 use burin_analysis_bpl::{Access, Form, Occurrence, Symbol, analyse, occurrences};
 use burin_glyphs::Effect;
 use burin_glyphs::bpl::System;
-use burin_ide_core::{Change, Database, Edit, File, FilePosition, TextRange, TextSize, Workspace};
+use burin_ide_core::{Change, Database, Edit, File, FilePosition, FileRange, Refusal, TextRange, TextSize, Workspace};
 use burin_syntax_bpl::{SyntaxKind, Token};
 
 use crate::meaning;
 use crate::navigation::{Family, hides, occurrence_at, occurrences_in, writes};
 use crate::tree::Tree;
 
-pub fn rename(db: &Database, at: FilePosition, new: &str, workspace: Workspace) -> Result<Change, String> {
+pub fn rename(db: &Database, at: FilePosition, new: &str, workspace: Workspace) -> Result<Change, Refusal> {
     let root = &occurrence_at(db, at).ok_or("there is no name here to rename")?.symbol;
     let old = &*root.name;
     if !writes(db, root).any(|it| it.access == Access::Define) {
-        return Err(format!("`{old}` isn't defined, so it can't be renamed"));
+        return Err(format!("`{old}` isn't defined, so it can't be renamed").into());
     }
     if !burin_syntax_bpl::is_name(new) {
         let hint = if new.contains(|it: char| it.is_ascii_digit()) { ": a digit needs a `_` before it" } else { "" };
-        return Err(format!("`{new}` isn't one name{hint}"));
+        return Err(format!("`{new}` isn't one name{hint}").into());
     }
     if new == old {
         return Ok(Change::new());
@@ -31,10 +31,8 @@ pub fn rename(db: &Database, at: FilePosition, new: &str, workspace: Workspace) 
         let own: Vec<_> = renaming.family.occurrences.iter().filter(|it| it.0 == file).map(|it| it.1).collect();
         let edits = renaming.edits(file, &own);
         let problem = renaming.capture(file, &own).or_else(|| renaming.hidden_use(file, &own));
-        if let Some((place, problem)) = problem.or_else(|| renaming.misreading(file, &edits)) {
-            let name = file.path(db).file_name().unwrap_or_default().display();
-            let line = 1 + file.text(db)[..place.start().into()].matches('\n').count();
-            return Err(format!("{problem}, on line {line} of {name}"));
+        if let Some((range, reason)) = problem.or_else(|| renaming.misreading(file, &edits)) {
+            return Err(Refusal { reason, place: Some(FileRange { file, range }) });
         }
         change.extend((!edits.is_empty()).then_some((file, edits)));
     }

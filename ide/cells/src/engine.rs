@@ -24,7 +24,7 @@ const EXPORTED_ROWS: usize = 1000;
 /// A longer trace is sampled.
 const MAX_STEPS: usize = 5000;
 
-/// Make it, and use it, on a thread with a stack of `STACK_SIZE`.
+/// Make it, and use it, on a thread of [`burin_eval_core::stack`].
 pub struct Engine {
     session: Box<dyn Session>,
     shared: Rc<RefCell<Shared>>,

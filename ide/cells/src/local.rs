@@ -12,7 +12,7 @@ pub struct Local {
 }
 
 impl Local {
-    /// Call it on a thread with a stack of `STACK_SIZE`.
+    /// Call it on a thread of [`burin_eval_core::stack`].
     pub fn new(
         start: impl FnOnce(Setup) -> Box<dyn Session>,
         interrupt: Interrupt,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use burin_eval_core::{Field, Grid, Item, Position, Result, Summary, bail, error, inert};
+use burin_eval_core::{Field, Grid, Item, Position, Result, Summary, bail, error, inert, words};
 use serde::{Deserialize, Serialize};
 
 /// The most characters of one item that a page holds.
@@ -153,9 +153,6 @@ fn check(summary: &Summary, Position { plane, row, column }: Position) -> Result
     Ok(())
 }
 
-fn shortened(mut item: Item) -> Item {
-    if let Some((end, _)) = item.text.char_indices().nth(MAX_ITEM) {
-        item.text.replace_range(end.., "…");
-    }
-    Item { text: item.text.replace(['\n', '\r'], "↵"), ..item }
+fn shortened(item: Item) -> Item {
+    Item { text: words::shortened(&item.text, MAX_ITEM).replace(['\n', '\r'], "↵"), ..item }
 }

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use burin_eval_core::worker::write_line;
 use burin_eval_core::{Interrupt, Session, Setup};
-use serde::Serialize;
 
 use crate::{Engine, Event, Notebook, Request};
 
@@ -127,7 +127,7 @@ impl Drop for Process {
     }
 }
 
-/// Is a worker until standard input ends. Call it on a thread with a stack of `STACK_SIZE`.
+/// Is a worker until standard input ends. Call it on a thread of [`burin_eval_core::stack`].
 pub fn serve(start: impl FnOnce(Setup) -> Box<dyn Session>) {
     let (interrupt, is_running) = (Interrupt::default(), Arc::new(Mutex::new(false)));
     let ((to_engine, requests), (to_cell, lines)) = (mpsc::channel(), mpsc::channel());
@@ -191,11 +191,4 @@ fn read(flag: &Flag, to_engine: &Sender<Request>, to_cell: &Sender<Option<String
     }
     // The window has gone, so nobody is left to stop a cell that runs for ever.
     process::exit(0);
-}
-
-fn write_line(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    out.write_all(&line)?;
-    out.flush()
 }

@@ -120,6 +120,27 @@ pub enum Usage {
 /// Edits to several files. Each file appears once, and its edits don't overlap.
 pub type Change = Vec<(File, Vec<Edit>)>;
 
+/// Why a change can't be made, and the code that is in its way.
+pub struct Refusal {
+    pub reason: String,
+    pub place: Option<FileRange>,
+}
+
+impl Refusal {
+    /// The reason, with the line and the file of any place.
+    pub fn message(&self, db: &crate::Database) -> String {
+        let Some(FileRange { file, range }) = self.place else { return self.reason.clone() };
+        let line = 1 + file.text(db)[..range.start().into()].matches('\n').count();
+        format!("{}, on line {line} of {}", self.reason, file.path(db).file_name().unwrap_or_default().display())
+    }
+}
+
+impl<T: Into<String>> From<T> for Refusal {
+    fn from(reason: T) -> Self {
+        Self { reason: reason.into(), place: None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
     pub name: String,

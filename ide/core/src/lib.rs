@@ -10,10 +10,14 @@ mod features;
 pub mod markdown;
 pub mod typing;
 
-pub use burin_analysis_core::{Cancelled, Database, Diagnostic, Edit, File, Fix, Label, Severity};
+pub use burin_analysis_core::{Cancelled, Database, Diagnostic, Edit, File, Fix, Label, Severity, nearest};
 use burin_keyboards::Settings;
 pub use burin_syntax_core::{SyntaxError, TextRange, TextSize};
 pub use features::*;
+
+/// The codes of diagnostics that tools treat specially, in any language that has them.
+pub const UNDEFINED_NAME: &str = "undefined-name";
+pub const UNUSED_NAME: &str = "unused-name";
 
 /// Lists every source file of the project. That may take a walk over the disk, so it is called only when needed.
 pub type Workspace<'a> = &'a dyn Fn() -> Vec<File>;
@@ -70,7 +74,7 @@ pub trait Language: Sync {
     fn references(&self, db: &Database, at: FilePosition, workspace: Workspace) -> Vec<Reference>;
 
     /// The edits that rename the name at a position, or why that could change what the program does.
-    fn rename(&self, db: &Database, at: FilePosition, name: &str, workspace: Workspace) -> Result<Change, String>;
+    fn rename(&self, db: &Database, at: FilePosition, name: &str, workspace: Workspace) -> Result<Change, Refusal>;
 
     /// The names that a file defines, in order.
     fn symbols(&self, db: &Database, file: File) -> Vec<Symbol>;
@@ -82,6 +86,11 @@ pub trait Language: Sync {
 
     /// Code that reads and shows a file of data, such as CSV, if the language can read one with that extension.
     fn code_to_read(&self, _file: &std::path::Path) -> Option<String> {
+        None
+    }
+
+    /// A first thing for a newcomer to try in a notebook, where `prefix` starts a glyph's name.
+    fn first_step(&self, _prefix: char) -> Option<String> {
         None
     }
 

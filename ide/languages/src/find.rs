@@ -1,10 +1,9 @@
 //! Finding a function without knowing its glyph: from an example of what it does, or from words.
 
 use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
 
-use burin_eval_core::{Capture, Found, Interrupt, Query, Result, STACK_SIZE, Setup, bail, error};
+use burin_eval_core::{Capture, Found, Interrupt, Query, Result, Setup, bail, error, stack};
 use burin_glyphs::Meaning;
 use burin_ide_core::aloud::Reader;
 use burin_ide_core::{Database, Idiom, TextRange, TextSize};
@@ -85,8 +84,7 @@ impl Hosted {
             session.seal();
             _ = sender.send(session.find(&query));
         };
-        let started = thread::Builder::new().stack_size(STACK_SIZE).spawn(search);
-        started.map_err(|why| error!(Limit, "the search couldn't start: {why}"))?;
+        stack::spawn(search)?;
         let outcome = receiver.recv_timeout(time).or_else(|_| {
             interrupt.time_out();
             receiver.recv_timeout(GRACE)

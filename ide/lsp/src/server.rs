@@ -204,7 +204,8 @@ impl LanguageServer for Server {
         let with_versions = self.edits_have_versions.load(Ordering::Relaxed);
         let question = move |project: &Project, document: &Document, at| {
             let workspace = || project.files(document.hosted);
-            let change = document.language().rename(&project.db, at, &params.new_name, &workspace).map_err(refusal)?;
+            let change = document.language().rename(&project.db, at, &params.new_name, &workspace);
+            let change = change.map_err(|why| refusal(why.message(&project.db)))?;
             let change = change.into_iter().map(|(file, edits)| Some((project.document_of(file)?, edits)));
             Ok(change.collect::<Option<Vec<_>>>().map(|change| convert::change(&change, with_versions)))
         };

@@ -55,7 +55,7 @@ impl fmt::Display for Subject {
         let keys = axes.first().and_then(Axis::keys);
         let words = match self.rank() {
             _ if self.is_atom => [kind, ""],
-            None => [kind, "subject"],
+            None => [kind, "value"],
             Some(0) => [kind, "unit"],
             Some(1) if keys.is_some() => ["record", ""],
             Some(1) if self.kind == Kind::Character => ["string", ""],

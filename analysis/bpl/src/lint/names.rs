@@ -100,6 +100,10 @@ pub(super) fn explain_undefined(failure: &mut Diagnostic, text: &str) {
             format!("a backtick name is a way to type `{}`, and only works as you type", record.spelling),
             format!("{before}{}", record.spelling),
         )
+    } else if name.contains('`') {
+        failure.hint =
+            Some("a backtick starts a glyph's name as you type, and this isn't the name of one glyph".into());
+        return;
     } else if text[range.end().into()..].trim_start().starts_with('=') && range.start() == TextSize::new(0) {
         let equals = text.find('=').unwrap_or_default();
         *failure = failure

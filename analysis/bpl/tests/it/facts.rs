@@ -90,11 +90,11 @@ fn what_can_change_unseen_is_not_claimed() {
     check(
         &["v←1 2 ⋄ {v,←⍵}3 ⋄ v", "v←1 ⋄ ⍎\"v←1 2\" ⋄ v", "{⍵=0?1;∇⍵-1}3", "f←⍎\"-\" ⋄ f 2", "{⍵>0?1;1 2}¿2"],
         expect![[r#"
-        v←1 2 ⋄ {v,←⍵}3 ⋄ v                          subject
+        v←1 2 ⋄ {v,←⍵}3 ⋄ v                          value
         v←1 ⋄ ⍎"v←1 2" ⋄ v                           unknown
         {⍵=0?1;∇⍵-1}3                                unknown
         f←⍎"-" ⋄ f 2                                 unknown
-        {⍵>0?1;1 2}¿2                                float subject
+        {⍵>0?1;1 2}¿2                                float value
     "#]],
     );
 }

@@ -3,7 +3,7 @@
 //! Their numbers are small multiples of a quarter, so that sums are exact in any order.
 
 use burin_array::Value;
-use burin_eval_core::{Capture, Interrupt, STACK_SIZE, Setup};
+use burin_eval_core::{Capture, Interrupt, Setup, stack};
 use burin_primitives::fuse::{Fuser, Fusion, Route};
 use fastrand::Rng;
 
@@ -65,7 +65,7 @@ fn explained(code: &str) -> Vec<(String, Option<&'static str>)> {
 }
 
 fn on_big_stack(test: fn()) {
-    std::thread::Builder::new().stack_size(STACK_SIZE).spawn(test).unwrap().join().unwrap();
+    stack::run(test).unwrap();
 }
 
 /// What each input prints and gives, and what was fused.

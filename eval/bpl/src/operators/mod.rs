@@ -77,10 +77,10 @@ fn derive(left: Value, mut operator: Value) -> Result<Form> {
         (_, Some(right)) => Form::Dyadic(glyph, as_function(left)?, right),
         (symbol @ ('/' | '⌿' | '\\' | '⍀'), None) if !is_callable(&left) => {
             let error = left.unsuitable(&format!("the operand of {symbol}"), "a function");
-            return Err(if "/⌿".contains(symbol) {
-                error.with_hint("to replicate, write # in its place")
-            } else {
-                error
+            return Err(match (symbol, &left) {
+                ('/', Value::Int(..) | Value::Float(..)) => error.with_hint("to divide, write ÷ in its place"),
+                ('/' | '⌿', _) => error.with_hint("to replicate, write # in its place"),
+                _ => error,
             });
         }
         ('⍨', None) => Form::Monadic(glyph, left),

@@ -1,11 +1,10 @@
 //! The session's state as a notebook's entries: one for each top-level name, and four more.
 
 use std::cell::RefCell;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
 use burin_array::{Numerics, Value};
-use burin_eval_core::{CELL_NAME, CellRun, Entry, Listing, RANDOM_KEY, Reads, Source, State};
+use burin_eval_core::{CELL_NAME, CellRun, Entry, Listing, RANDOM_KEY, Reads, Source, State, digest};
 use burin_primitives::display;
 use burin_primitives::random::Rng;
 
@@ -78,7 +77,7 @@ impl Running {
             writes.push(entry(SETTINGS, Saved::Settings(settings), now.map(hash)));
         }
         if self.literals != literals {
-            writes.push(entry(HEADER, Saved::Header(self.literals), Some(hash(self.literals))));
+            writes.push(entry(HEADER, Saved::Header(self.literals), Some(digest(self.literals))));
         }
         // Drawing from a stream changes it, so that shows a read too.
         if interpreter.rng != rng || interpreter.system.was_seeded {
@@ -105,12 +104,8 @@ impl Running {
             description: grid::description(value, &interpreter.style, &interpreter.cx),
         });
         let number = value.filter(|value| matches!(value, Value::Bool(_) | Value::Int(..) | Value::Float(..)));
-        let digest = number.and_then(|it| Some(hash((display::literal(&interpreter.cx, it).ok()?, it.type_of()))));
+        let digest = number.and_then(|it| Some(digest((display::literal(&interpreter.cx, it).ok()?, it.type_of()))));
         let bytes = value.map_or(0, |value| inspect::bytes(value, &mut Default::default()));
         Entry { key: self.key(global), value: Box::new(Saved::Name(global, value.cloned())), bytes, digest, listing }
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -2,6 +2,7 @@
 
 use burin_array::{Kind, Value};
 use burin_eval_core::trace::{MAX_ITEMS, Shown};
+use burin_eval_core::words::shortened;
 use burin_glyphs::Meaning;
 use burin_glyphs::bpl::Operator;
 use burin_primitives::display::{self, Style};
@@ -33,7 +34,7 @@ pub fn value(this: &Interpreter, label: &str, value: &Value) -> Shown {
     let brief = &Style { limit: Some(MAX_ITEM_CHARACTERS / 2), width: None, ..style.clone() };
     let item = |item: Value| match item {
         Value::Char(character) => character.into(),
-        _ => cut(text(this, &item, brief, item.rank() > 1), MAX_ITEM_CHARACTERS),
+        _ => shortened(&text(this, &item, brief, item.rank() > 1), MAX_ITEM_CHARACTERS),
     };
     let items = value.items().take(MAX_ITEMS).map(item).collect();
     Shown { label: label.into(), text: text(this, value, style, false), shape: value.shape().to_vec(), items }
@@ -56,7 +57,7 @@ fn text(this: &Interpreter, value: &Value, style: &Style, on_one_line: bool) -> 
     let is_string = value.kind() == Kind::Char && value.rank() <= 1;
     let write = if on_one_line || is_string { display::line } else { display::show };
     let written = is_cheap(value).then(|| write(value, style, &this.cx).ok()).flatten();
-    cut(written.unwrap_or_else(|| value.describe()), MAX_CHARACTERS)
+    shortened(&written.unwrap_or_else(|| value.describe()), MAX_CHARACTERS)
 }
 
 fn style(this: &Interpreter) -> Style {
@@ -71,13 +72,6 @@ fn is_cheap(value: &Value) -> bool {
         || is_sampled
         || fits(value)
         || (value.size() <= SHOWN_IN_FULL && value.items().all(|it| is_flat(&it)))
-}
-
-fn cut(mut text: String, most: usize) -> String {
-    if let Some((end, _)) = text.char_indices().nth(most) {
-        text.replace_range(end.., "…");
-    }
-    text
 }
 
 /// What a function is called when it has one argument, or two.

@@ -2,7 +2,7 @@
 //!
 //! They use no function such as sine, whose last bit may differ between a vector kernel and a call on an atom.
 
-use burin_eval_core::{Capture, Interrupt, STACK_SIZE, Setup};
+use burin_eval_core::{Capture, Interrupt, Setup, stack};
 use burin_primitives::fuse::{Fuser, Route};
 use fastrand::Rng;
 
@@ -76,7 +76,7 @@ fn code_is_freed_with_its_dfn() {
 }
 
 fn on_big_stack(test: fn()) {
-    std::thread::Builder::new().stack_size(STACK_SIZE).spawn(test).unwrap().join().unwrap();
+    stack::run(test).unwrap();
 }
 
 fn interpreter(route: Route, host: Capture) -> Interpreter {

@@ -6,7 +6,7 @@ mod oracle;
 use std::fs;
 use std::path::Path;
 
-use burin_eval_core::STACK_SIZE;
+use burin_eval_core::stack;
 
 #[test]
 fn inferred_facts_hold_for_random_programs() {
@@ -29,7 +29,7 @@ fn inferred_facts_hold_for_the_language_cases() {
 fn check_all(programs: Vec<String>) -> usize {
     let check =
         move || programs.iter().map(|it| oracle::check(it).map_err(|fault| format!("{it}\n    {fault}"))).collect();
-    let outcomes: Vec<_> = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(check).unwrap().join().unwrap();
+    let outcomes: Vec<_> = stack::run(check).unwrap();
     let faults: Vec<_> = outcomes.iter().filter_map(|it| it.clone().err()).collect();
     assert!(faults.is_empty(), "\n{}\n\n{} in all", faults.join("\n"), faults.len());
     outcomes.into_iter().filter(|it| *it == Ok(true)).count()

@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Kind, Shown, Step, Trace};
 use crate::report::printable;
+use crate::words::shortened;
 
 /// The width of a report that isn't for a terminal.
 const DEFAULT_WIDTH: usize = 100;
@@ -146,10 +147,7 @@ fn padded(text: &str, width: usize) -> String {
 /// Code of several lines, as the start of one.
 fn one_line(code: &str) -> String {
     let joined = code.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-    match joined.char_indices().nth(MAX_PADDING) {
-        Some((end, _)) if code.contains('\n') => format!("{}…", &joined[..end]),
-        _ => joined,
-    }
+    if code.contains('\n') { shortened(&joined, MAX_PADDING) } else { joined }
 }
 
 fn steps(count: u64) -> String {

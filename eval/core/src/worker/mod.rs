@@ -99,3 +99,11 @@ fn schedule(events: &Receiver<Event>, requests: &Sender<Request>, interrupt: &In
         }
     }
 }
+
+/// Sends a message to another process, as one line of JSON.
+pub fn write_line(out: &mut impl Write, message: &impl serde::Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    out.write_all(&line)?;
+    out.flush()
+}

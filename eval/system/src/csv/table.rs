@@ -1,6 +1,7 @@
 //! Finding the table in a file: its separator, its header, and the rows that are data.
 
 use burin_array::{Context, Value};
+use burin_eval_core::words::counted;
 use burin_eval_core::{Error, Result, bail, error};
 use rustc_hash::FxHashSet;
 
@@ -137,8 +138,7 @@ impl Table {
         let Some(at) = self.rows.iter().position(|row| row.cells.len() != width && (!pad || spills(row))) else {
             return Ok(());
         };
-        let (row, count) =
-            (&self.rows[at], |cells: usize| format!("{cells} cell{}", if cells == 1 { "" } else { "s" }));
+        let (row, count) = (&self.rows[at], |cells: usize| counted(cells, "cell"));
         let below = &self.rows[at..];
         let hint = if spills(row) {
             let separator = written(self.separator.into());

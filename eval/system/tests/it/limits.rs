@@ -1,13 +1,12 @@
 //! A small input that stands for something huge gives LIMIT.
 
 use burin_array::{Array, Context, Value};
-use burin_eval_core::{ErrorKind, Result, STACK_SIZE};
+use burin_eval_core::{ErrorKind, Result, stack};
 use burin_system::files::Files;
 use burin_system::{deflate, image, json, markup};
 
 fn assert_limit(work: fn(&Context) -> Result<Value>) {
-    let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-    let kind = thread.spawn(move || work(&Context::default()).err().map(|why| why.kind.clone())).unwrap().join();
+    let kind = stack::run(move || work(&Context::default()).err().map(|why| why.kind.clone()));
     assert_eq!(kind.unwrap(), Some(ErrorKind::Limit));
 }
 

@@ -77,7 +77,7 @@ fn definitions_and_references_cross_modules() {
 fn rename_follows_named_arguments_and_superscripts_and_refuses_a_clash() {
     let db = project(MAIN);
     let rename = |marked, name| {
-        let change = Bee.rename(&db, at(&db, marked), name, &|| db.files())?;
+        let change = Bee.rename(&db, at(&db, marked), name, &|| db.files()).map_err(|it| it.message(&db))?;
         Ok::<String, String>(change.iter().map(|(file, edits)| Edit::apply(file.text(&db), edits)).collect())
     };
     assert_eq!(rename("$0by:", "k").unwrap(), [SHAPES, MAIN].concat().replace("by", "k").replace("ᵇʸ", "ᵏ"));

@@ -45,7 +45,7 @@ fn rename(text: &str, name: &str) -> String {
     let it = Fixture::new(text);
     match Bpl.rename(&it.db, it.at, name, &|| it.files.clone()) {
         Ok(change) => it.edited(|file| change.iter().filter(|it| it.0 == file).flat_map(|it| it.1.clone()).collect()),
-        Err(reason) => reason,
+        Err(refusal) => refusal.message(&it.db),
     }
 }
 

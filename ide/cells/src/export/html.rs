@@ -8,20 +8,48 @@ use burin_glyphs::MANIFEST;
 use burin_ide_core::{Highlight, Role};
 use burin_languages::Hosted;
 use html_escape::{encode_double_quoted_attribute, encode_text};
+use rustc_hash::FxHashMap;
 
 use super::prose;
 use crate::document::plain_lines;
-use crate::{CellId, Document, Kind, Local, Notebook, Output, Shown};
+use crate::{CellId, Document, Kind, Notebook, Output, Shown, ValueId};
 
-/// `engine` is the one that ran the cells, and still holds their tables.
-pub fn page(notebook: &mut Notebook, engine: &mut Local, hosted: &Hosted) -> Result<String, String> {
-    let (document, path) = (notebook.document().clone(), notebook.path().unwrap_or(Path::new("notebook")).to_owned());
-    let folder = path.parent().unwrap_or(&path);
+/// A page in the making. The engine that ran the cells still holds their tables, and is asked for one at a time.
+#[derive(Default)]
+pub struct WebPage {
+    tables: Tables,
+}
+
+type Tables = FxHashMap<ValueId, String>;
+
+impl WebPage {
+    /// Gives nothing while it waits for the engine.
+    pub fn poll(&mut self, notebook: &mut Notebook, hosted: &Hosted) -> Option<Result<String, String>> {
+        let outputs = notebook.document().cells().iter().flat_map(|cell| notebook.outputs(cell.id));
+        let missing: Vec<_> = outputs.filter_map(table_in).filter(|it| !self.tables.contains_key(it)).collect();
+        for value in missing {
+            match notebook.html(value)? {
+                Ok(table) => self.tables.insert(value, table.into()),
+                Err(why) => return Some(Err(why.into())),
+            };
+        }
+        Some(page(notebook, &self.tables, hosted))
+    }
+}
+
+fn table_in(output: &Output) -> Option<ValueId> {
+    let Output::Value(shown) = output else { return None };
+    shown.grid.as_ref().filter(|_| shown.prefers_grid()).map(|(value, _)| *value)
+}
+
+fn page(notebook: &Notebook, tables: &Tables, hosted: &Hosted) -> Result<String, String> {
+    let (document, path) = (notebook.document(), notebook.path().unwrap_or(Path::new("notebook")));
+    let folder = path.parent().unwrap_or(path);
     // With one kind of line ending, a cell's text is exactly a range of the file.
     let (text, offsets) =
         Document::parse(&plain_lines(&document.to_text()), hosted.records.comment).to_text_with_offsets();
     let mut db = burin_languages::database();
-    let file = db.set_text(&path, text.as_str());
+    let file = db.set_text(path, text.as_str());
     let highlights = hosted.language.highlights(&db, file);
     let mut body = String::new();
     for (cell, start) in document.cells().iter().zip(offsets) {
@@ -29,7 +57,7 @@ pub fn page(notebook: &mut Notebook, engine: &mut Local, hosted: &Hosted) -> Res
             body += &prose::to_html(&cell.text, folder);
         } else if cell.has_code() {
             let code = highlighted(&text, start..start + cell.text.len(), &highlights);
-            let outputs = outputs(notebook, engine, cell.id)?;
+            let outputs = outputs(notebook, tables, cell.id);
             body += &format!("<section>\n<pre class=\"code\">{code}</pre>\n{outputs}</section>\n");
         }
     }
@@ -63,23 +91,14 @@ fn class(role: Role) -> String {
     format!("{role:?}").to_lowercase()
 }
 
-fn outputs(notebook: &mut Notebook, engine: &mut Local, cell: CellId) -> Result<String, String> {
-    let mut html = String::new();
-    for output in notebook.outputs(cell).to_vec() {
-        html += &match output {
-            Output::Printed(text) => block("output", text.strip_suffix('\n').unwrap_or(&text)),
-            Output::Warning(text) => block("warning", &text),
-            Output::Value(shown) => match shown.grid.as_ref().filter(|_| shown.prefers_grid()) {
-                Some((value, _)) => {
-                    notebook.html(*value);
-                    engine.settle(notebook);
-                    notebook.html(*value).unwrap_or(Err("the table wasn't made"))?.into()
-                }
-                None => picture(&shown).unwrap_or_else(|| block("output", &shown.text)),
-            },
-        };
-    }
-    Ok(html + &notebook.failure(cell).map(|failure| block("error", &failure.report)).unwrap_or_default())
+fn outputs(notebook: &Notebook, tables: &Tables, cell: CellId) -> String {
+    let outputs = notebook.outputs(cell).iter().map(|output| match output {
+        _ if let Some(value) = table_in(output) => tables[&value].clone(),
+        Output::Printed(text) => block("output", text.strip_suffix('\n').unwrap_or(text)),
+        Output::Warning(text) => block("warning", text),
+        Output::Value(shown) => picture(shown).unwrap_or_else(|| block("output", &shown.text)),
+    });
+    outputs.chain(notebook.failure(cell).map(|failure| block("error", &failure.report))).collect()
 }
 
 fn block(class: &str, text: &str) -> String {

@@ -5,5 +5,5 @@ pub mod ipynb;
 mod prose;
 mod table;
 
-pub use html::page;
+pub use html::WebPage;
 pub use table::table;

@@ -122,14 +122,16 @@ impl Notebook {
         let live: FxHashSet<_> = self.document.cells().iter().filter(|it| it.has_code()).map(|it| it.id).collect();
         let gone: Vec<_> = self.records.extract_if(|cell, _| !live.contains(cell)).collect();
         gone.iter().for_each(|(_, record)| self.forget(record));
+        // Starting a cell changes no record, so one survey serves throughout.
+        let survey = self.survey();
         while self.active.is_none() {
-            let Some(visit) = self.queue.pop_front().or_else(|| self.automatic_visit()) else {
+            let Some(visit) = self.queue.pop_front().or_else(|| self.automatic_visit(&survey)) else {
                 self.done = 0;
                 break;
             };
             self.make(visit);
         }
-        self.statuses = self.survey().into_iter().collect();
+        self.statuses = survey.into_iter().collect();
         for visit in &self.queue {
             let Some(status) = self.statuses.get_mut(&visit.cell).filter(|_| !visit.is_automatic) else { continue };
             let is_outdated =
@@ -178,14 +180,14 @@ impl Notebook {
     }
 
     /// What a drag or the rule for reruns calls for, once the queue is empty.
-    fn automatic_visit(&mut self) -> Option<Visit> {
+    fn automatic_visit(&mut self, survey: &[(CellId, Status)]) -> Option<Visit> {
         if let Some(at) = self.dragged.take().and_then(|cell| self.document.position(cell)) {
             self.queue.extend(self.visits(0..at, When::Outdated, true));
             self.queue.extend(self.visits(at..at + 1, When::Always, true));
             self.queue.extend(self.visits(at + 1..self.document.cells().len(), When::Affected, true));
             return self.queue.pop_front();
         }
-        let mut statuses = (self.reruns && !self.is_paused).then(|| self.survey())?.into_iter();
+        let mut statuses = (self.reruns && !self.is_paused).then_some(survey)?.iter().copied();
         let is_affected = |&(cell, status): &_| status == Status::Stale(Why::InputChanged) && !self.used_outside(cell);
         statuses.find(is_affected).map(|(cell, _)| Visit { cell, when: When::Affected, is_automatic: true })
     }

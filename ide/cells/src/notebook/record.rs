@@ -3,11 +3,10 @@
 //! Each entry that a cell writes gets a *version*: a hash of the cell's text and of the versions that it read. A cell is
 //! up to date if the cells above it leave the versions that it read.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use burin_eval_core::{Listing, Reads};
+use burin_eval_core::{Listing, Reads, digest};
 use rustc_hash::FxHashMap;
 
 use crate::protocol::{Failure, Finished, Handle, Output};
@@ -85,7 +84,7 @@ impl Record {
         let Finished { failure, reads, writes, used_outside } = finished;
         let inputs = inputs(&reads, |key| found.0.get(key).copied(), found.0.iter().map(|(key, it)| (&**key, *it)));
         let is_repeatable = !used_outside && !failure.as_ref().is_some_and(|it| it.was_stopped);
-        let origin = if is_repeatable { hash((&text, inputs)) } else { fastrand::u64(..) };
+        let origin = if is_repeatable { digest((&text, inputs)) } else { fastrand::u64(..) };
         let writes = writes.into_iter().map(|write| Kept {
             key: write.key,
             handle: Some(write.handle),
@@ -131,11 +130,7 @@ impl<'a> Visible<'a> {
 /// Hashes what was read of a state, in any order.
 fn inputs<'a>(reads: &Reads, version: impl Fn(&str) -> Option<u64>, all: impl Iterator<Item = (&'a str, u64)>) -> u64 {
     match reads {
-        Reads::Keys(keys) => keys.iter().map(|key| hash((key, version(key)))).fold(0, u64::wrapping_add),
-        Reads::Everything => all.map(hash).fold(0, u64::wrapping_add),
+        Reads::Keys(keys) => keys.iter().map(|key| digest((key, version(key)))).fold(0, u64::wrapping_add),
+        Reads::Everything => all.map(digest).fold(0, u64::wrapping_add),
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

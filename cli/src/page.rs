@@ -23,7 +23,7 @@ impl Page {
     pub fn new() -> Self {
         let size = io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
         let width = size.map(|(columns, _)| columns.into()).filter(|&columns| columns > 0).unwrap_or(80);
-        Self { width, has_colour: size.is_some() && std::env::var_os("NO_COLOR").is_none() }
+        Self { width, has_colour: has_colour() }
     }
 
     pub fn paint(self, text: &str, style: fn(ContentStyle) -> ContentStyle) -> String {
@@ -54,6 +54,10 @@ impl Page {
         let fits = beside.lines().all(|line| display_width(line) <= self.width);
         if fits { beside } else { textwrap::indent(&cells.join("\n\n"), "  ") }
     }
+}
+
+pub fn has_colour() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none()
 }
 
 /// Markdown that is partly laid out.
