@@ -103,7 +103,7 @@ impl Language for Bpl {
     }
 
     fn first_step(&self, prefix: char) -> Option<String> {
-        Some(format!("Glyphs have names. Try {prefix}iota10, which becomes ⍳10, and click Plot above its result."))
+        Some(format!("Glyphs have names. Try {prefix}iota10, which becomes ⍳10, and click Plot beside its result."))
     }
 
     fn completion_triggers(&self) -> &'static [char] {

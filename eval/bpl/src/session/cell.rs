@@ -74,7 +74,7 @@ impl Running {
         let settings = Settings::of(interpreter);
         let now = settings.fingerprint().ok();
         if now != fingerprint {
-            writes.push(entry(SETTINGS, Saved::Settings(settings), now.map(hash)));
+            writes.push(entry(SETTINGS, Saved::Settings(settings), now.map(digest)));
         }
         if self.literals != literals {
             writes.push(entry(HEADER, Saved::Header(self.literals), Some(digest(self.literals))));
