@@ -51,7 +51,9 @@ impl Window {
         let places = Places { program, data: folder.path().join("data") };
         let file = file.map(|file| folder.path().join(file));
         let builder = Harness::builder().with_size([1100.0, 900.0]).with_step_dt(0.05).with_max_steps(1000);
-        let harness = builder.build_eframe(|it| App::new(&it.egui_ctx, places, None, file.as_deref()));
+        // Hanzi come from the machine's own fonts, and it may have none.
+        let harness =
+            builder.allow_missing_glyphs().build_eframe(|it| App::new(&it.egui_ctx, places, None, file.as_deref()));
         let mut window = Self { harness, folder: folder.clone(), requests: Vec::new(), clipboard: String::new() };
         window.settle();
         window
