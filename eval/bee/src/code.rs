@@ -6,6 +6,7 @@ use burin_analysis_bee::tree::{Id, Name};
 use burin_analysis_bee::types::Type;
 use burin_eval_core::Site;
 use burin_jit::Storage;
+pub use burin_jit::Test;
 
 use crate::number::Conversion;
 use crate::service::Service;
@@ -196,14 +197,6 @@ pub enum Arithmetic {
     Max,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Test {
-    Equal,
-    NotEqual,
-    Less,
-    LessEqual,
-}
-
 impl Function {
     pub fn makes_calls(&self) -> bool {
         self.ops.iter().any(|op| matches!(op, Op::Call { .. }))
@@ -246,6 +239,17 @@ impl Kind {
         }
     }
 
+    #[inline]
+    pub fn holds(self, test: Test, left: Word, right: Word) -> bool {
+        let (left, right) = (self.rank(left), self.rank(right));
+        match test {
+            Test::Equal => left == right,
+            Test::NotEqual => left != right,
+            Test::Less => left < right,
+            Test::LessEqual => left <= right,
+        }
+    }
+
     /// The value that has this rank.
     pub fn ranked(self, rank: Word) -> Word {
         match self {
@@ -257,19 +261,6 @@ impl Kind {
 }
 
 const SIGN: Word = 1 << 63;
-
-impl Test {
-    #[inline]
-    pub fn holds(self, kind: Kind, left: Word, right: Word) -> bool {
-        let (left, right) = (kind.rank(left), kind.rank(right));
-        match self {
-            Self::Equal => left == right,
-            Self::NotEqual => left != right,
-            Self::Less => left < right,
-            Self::LessEqual => left <= right,
-        }
-    }
-}
 
 impl Op {
     /// The position that it may go on to, other than the next.

@@ -16,7 +16,11 @@ pub type Typed<'a> = (Word, &'a Type);
 /// The order of two scalars or texts.
 pub fn order(store: &Store, left: Typed, right: Typed) -> Result<Ordering> {
     Ok(match (left.1, right.1) {
-        (Type::Text, Type::Text) => store.words(left.0)?.cmp(store.words(right.0)?),
+        (Type::Text, Type::Text) => {
+            let xs = store.words(left.0)?.take_while(|_| store.interrupt.check().is_ok());
+            let order = xs.cmp(store.words(right.0)?);
+            store.interrupt.check().map(|()| order)?
+        }
         (Type::Text, _) => store.words(left.0)?.cmp([right.0]),
         (_, Type::Text) => order(store, right, left)?.reverse(),
         _ => Number::of(left.0, left.1).order(Number::of(right.0, right.1)),

@@ -191,8 +191,7 @@ fn repeat(world: &mut World, text: Word, times: i64) -> Result<Word> {
     let ((items, part), times) = (store.window(text)?, usize::try_from(times).unwrap_or(0));
     let mut repeated = store.room(Packing::Characters, part.len().saturating_mul(times))?;
     for _ in 0..if part.is_empty() { 0 } else { times } {
-        store.interrupt.check()?;
-        repeated.append(items, part.clone());
+        repeated.append(items, part.clone(), &store.interrupt)?;
     }
     Ok(store.add_items(repeated))
 }

@@ -125,7 +125,7 @@ mod tests {
     fn a_comparison_agrees_with_its_bounds() {
         each_pair(|kind, [(x, of_x), (y, of_y)]| {
             for test in [Test::Equal, Test::NotEqual, Test::Less, Test::LessEqual] {
-                let holds = test.holds(kind, x, y);
+                let holds = kind.holds(test, x, y);
                 assert_ne!(Bounds::decide(test, kind, of_x, of_y), Some(!holds));
                 let [of_x, of_y] = Bounds::given(test, kind, holds, of_x, of_y);
                 assert!(has(of_x, x) && has(of_y, y), "{kind:?} {x} {y}");

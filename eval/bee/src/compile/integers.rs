@@ -1,6 +1,6 @@
 //! Arithmetic and comparisons of words, with only the checks that their [bounds](super::bounds) leave open.
 
-use burin_jit::{self as jit, Binary, Overflowing, Value, Whole};
+use burin_jit::{Binary, Overflowing, Value, Whole};
 
 use super::bounds::Bounds;
 use super::known::Fact;
@@ -33,10 +33,7 @@ impl Translator<'_, '_> {
         match (test, kind) {
             (Test::Less, Kind::Unsigned) => self.procedure.whole(Whole::LessUnsigned, x, y),
             (Test::LessEqual, Kind::Unsigned) => self.procedure.whole(Whole::LessEqualUnsigned, x, y),
-            (Test::Equal, _) => self.procedure.function.test(jit::Test::Equal, x, y),
-            (Test::NotEqual, _) => self.procedure.function.test(jit::Test::NotEqual, x, y),
-            (Test::Less, _) => self.procedure.function.test(jit::Test::Less, x, y),
-            (Test::LessEqual, _) => self.procedure.function.test(jit::Test::LessEqual, x, y),
+            _ => self.procedure.function.test(test, x, y),
         }
     }
 
@@ -116,7 +113,7 @@ impl Translator<'_, '_> {
         }
         let shifted = self.procedure.whole(Whole::ShiftLeft, x, count);
         let back = self.procedure.whole(rightwards, shifted, count);
-        let is_undone = self.procedure.function.test(jit::Test::Equal, back, x);
+        let is_undone = self.procedure.function.test(Test::Equal, back, x);
         self.require(is_undone);
         shifted
     }

@@ -1,5 +1,5 @@
-//! What is known on every path to an op. Cranelift can't drop a repeated index or a repeated sum by itself, because each
-//! has a branch for failure.
+//! What is known on every path to an op. Cranelift can't drop a repeated index or a repeated sum by itself, because
+//! each has a branch for failure.
 
 use burin_jit::{Block, Value, Variable};
 use rustc_hash::FxHashMap;

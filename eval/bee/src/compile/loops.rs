@@ -9,9 +9,10 @@ use burin_jit::{Block, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bounds::Bounds;
+use super::exits::always_leaves;
 use super::known::Fact;
 use super::liveness::{reads, writes};
-use super::translate::{Translator, always_leaves};
+use super::translate::Translator;
 use super::unit::is_copied;
 use crate::code::{Area, Callee, Function, Kind, Op, Register};
 

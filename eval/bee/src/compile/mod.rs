@@ -7,6 +7,7 @@
 
 mod bounds;
 mod calls;
+mod exits;
 mod integers;
 mod known;
 mod liveness;

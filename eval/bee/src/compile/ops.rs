@@ -3,10 +3,11 @@
 use burin_jit::{self as jit, Binary, Conversion, Math, Storage, Type, Value};
 
 use super::bounds::Bounds;
+use super::exits::always_leaves;
 use super::known::Fact;
-use super::translate::{Role, Translator, always_leaves};
+use super::translate::{Role, Translator};
 use super::unit::Ask;
-use crate::code::{Area, Arithmetic, Kind, Op, Register, Unary};
+use crate::code::{Area, Arithmetic, Kind, Op, Register, Test, Unary};
 use crate::number;
 
 /// 2⁶³, which the magnitude of a real must be below for it to fit in a `Z`.
@@ -144,20 +145,9 @@ impl Translator<'_, '_> {
             self.leave_on_failure(if low >= 0 { Ask::Leave } else { Ask::LeaveEarly });
             return index;
         }
-        let (length, is_negative) = (self.length(area, table), self.procedure.test(jit::Test::Less, index, 0));
+        let (length, is_negative) = (self.length(area, table), self.procedure.test(Test::Less, index, 0));
         let from_end = self.binary(Binary::Add, length, index);
         self.procedure.function.select(is_negative, from_end, index)
-    }
-
-    pub fn require(&mut self, condition: Value) {
-        self.leave_on_failure(Ask::Leave);
-        self.procedure.check(condition);
-    }
-
-    pub fn leave_if(&mut self, condition: Value) {
-        let (exit, next) = (self.failure_exit(Ask::Leave), self.procedure.block());
-        self.procedure.branch(condition, exit, next);
-        self.procedure.start(next);
     }
 
     pub fn binary(&mut self, op: Binary, x: Value, y: Value) -> Value {
@@ -174,7 +164,7 @@ impl Translator<'_, '_> {
                 let function = &mut self.procedure.function;
                 let (magnitude, limit) =
                     (function.unary(jit::Unary::Abs, y), function.constant(Type::F64, INTEGER_LIMIT));
-                let fits = function.test(jit::Test::Less, magnitude, limit);
+                let fits = function.test(Test::Less, magnitude, limit);
                 self.require(fits);
                 self.procedure.convert(Conversion::ToInteger, y)
             }

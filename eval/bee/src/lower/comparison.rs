@@ -85,7 +85,7 @@ impl Lowerer<'_> {
         let (holds, zero, end) = (self.test(test, Kind::Signed, x, y), self.word(0), self.code.label());
         let has_top_bit = self.test(Test::Less, Kind::Signed, if is_first_signed { y } else { x }, zero);
         self.jump_if(has_top_bit, false, end);
-        let word = test.holds(Kind::Unsigned, (!is_first_signed).into(), is_first_signed.into()).into();
+        let word = Kind::Unsigned.holds(test, (!is_first_signed).into(), is_first_signed.into()).into();
         self.push(Op::Constant { to: holds, word });
         self.code.place(end);
         holds

@@ -69,7 +69,7 @@ impl Machine<'_> {
                     registers[to] = number::binary(op, kind, registers[left], registers[right])?;
                 }
                 Op::Compare { test, kind, to, left, right } => {
-                    registers[to] = test.holds(kind, registers[left], registers[right]).into();
+                    registers[to] = kind.holds(test, registers[left], registers[right]).into();
                 }
                 Op::Within { value, low, span, ref conversion } if registers[value].wrapping_sub(low) > span => {
                     conversion.apply(registers[value])?;

@@ -4,9 +4,14 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use burin_analysis_bee::types::Type;
+use burin_eval_core::Interrupt;
 use burin_jit::{Storage, Table};
 
 use crate::code::Word;
+use crate::fault::Result;
+
+/// How many elements are written between two looks at the interrupt.
+pub const AT_ONCE: usize = 1 << 20;
 
 /// The least room at each end of a list that has been unwrapped.
 const MARGIN: usize = 16;
@@ -154,13 +159,18 @@ impl Items {
         with!(self, |ring| ring.resize(ring.len() + count, Packed::pack(word)));
     }
 
-    pub fn append(&mut self, other: &Self, part: Range<usize>) {
-        match (self, other) {
-            (Self::Flags(ring), Self::Flags(other)) => ring.extend(other.range(part)),
-            (Self::Characters(ring), Self::Characters(other)) => ring.extend(other.range(part)),
-            (Self::Numbers(ring), Self::Numbers(other)) => ring.extend(other.range(part)),
-            (this, _) => part.for_each(|at| this.push(other.get(at))),
+    pub fn append(&mut self, other: &Self, part: Range<usize>, interrupt: &Interrupt) -> Result<()> {
+        for start in part.clone().step_by(AT_ONCE) {
+            interrupt.check()?;
+            let part = start..part.end.min(start + AT_ONCE);
+            match (&mut *self, other) {
+                (Self::Flags(ring), Self::Flags(other)) => ring.extend(other.range(part)),
+                (Self::Characters(ring), Self::Characters(other)) => ring.extend(other.range(part)),
+                (Self::Numbers(ring), Self::Numbers(other)) => ring.extend(other.range(part)),
+                (this, _) => part.for_each(|at| this.push(other.get(at))),
+            }
         }
+        Ok(())
     }
 
     pub fn remove(&mut self, part: Range<usize>) {

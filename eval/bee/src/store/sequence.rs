@@ -4,12 +4,10 @@ use std::ops::Range;
 
 use burin_analysis_bee::types::Ends;
 
+use super::items::AT_ONCE;
 use super::{Items, Object, Packing, Store, character, no_memory, unset};
 use crate::code::Word;
 use crate::fault::{Fault, Result, fault, raise};
-
-/// How many elements are filled between two looks at the interrupt.
-const FILLED_AT_ONCE: usize = 1 << 20;
 
 impl Store {
     pub fn add_items(&mut self, items: Items) -> Word {
@@ -111,7 +109,7 @@ impl Store {
     pub fn part(&self, handle: Word, part: Range<usize>) -> Result<Items> {
         let (items, whole) = self.window(handle)?;
         let mut copy = self.room(items.packing(), part.len())?;
-        copy.append(items, whole.start + part.start..whole.start + part.end);
+        copy.append(items, whole.start + part.start..whole.start + part.end, &self.interrupt)?;
         Ok(copy)
     }
 
@@ -123,7 +121,7 @@ impl Store {
     pub fn concatenate(&mut self, first: Word, second: Word) -> Result<Word> {
         let parts = [self.window(first)?, self.window(second)?];
         let mut joined = self.room(parts[0].0.packing(), parts[0].1.len() + parts[1].1.len())?;
-        parts.into_iter().for_each(|(items, part)| joined.append(items, part));
+        parts.into_iter().try_for_each(|(items, part)| joined.append(items, part, &self.interrupt))?;
         Ok(self.add_items(joined))
     }
 
@@ -149,7 +147,8 @@ impl Store {
 
     pub fn extend(&mut self, handle: Word, more: &Items) -> Result<()> {
         if more.len() > 0 {
-            self.resize(handle, more.len())?.append(more, 0..more.len());
+            let interrupt = self.interrupt.clone();
+            self.resize(handle, more.len())?.append(more, 0..more.len(), &interrupt)?;
         }
         Ok(())
     }
@@ -161,9 +160,9 @@ impl Store {
             return self.window(handle).map(drop);
         }
         if self.resize(handle, count)?.packing() != Packing::Handles {
-            for done in (0..count).step_by(FILLED_AT_ONCE) {
+            for done in (0..count).step_by(AT_ONCE) {
                 self.interrupt.check()?;
-                self.resize(handle, 0)?.push_copies(word, FILLED_AT_ONCE.min(count - done));
+                self.resize(handle, 0)?.push_copies(word, AT_ONCE.min(count - done));
             }
             return Ok(());
         }

@@ -133,9 +133,15 @@ impl Store {
     pub fn combine(&mut self, first: Word, second: Word, keeps: fn(bool, bool) -> bool) -> Result<Word> {
         let (first, second) = (self.sorted(first)?, self.sorted(second)?);
         self.afford(first.bytes() + second.bytes())?;
-        let from_first = first.entries.keys().filter(|key| keeps(true, second.entries.contains_key(key)));
-        let from_second = second.entries.keys().filter(|key| keeps(false, true) && !first.entries.contains_key(key));
-        let entries = from_first.chain(from_second).map(|key| (key.clone(), 0)).collect();
+        let (mut xs, mut ys) = (first.entries.keys().peekable(), second.entries.keys().peekable());
+        let mut kept = Vec::new();
+        while let Some(key) = xs.peek().into_iter().chain(ys.peek()).min().copied() {
+            self.interrupt.check()?;
+            if keeps(xs.next_if_eq(&key).is_some(), ys.next_if_eq(&key).is_some()) {
+                kept.push((key.clone(), 0));
+            }
+        }
+        let entries = kept.into_iter().collect();
         Ok(self.add(Object::Sorted(Box::new(Sorted { entries, ..*first }))))
     }
 }
