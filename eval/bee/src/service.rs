@@ -11,7 +11,7 @@ use crate::compare::{self, Typed};
 use crate::fault::{DEFAULT_CODE, Fault, Result, raise};
 use crate::machine::World;
 use crate::number::{Conversion, Number, Span, fixed};
-use crate::store::{Layout, Object, Packing, Sorted, slice_bounds};
+use crate::store::{Layout, Object, Packing, Sorted, Store, slice_bounds};
 use crate::{library, text};
 
 /// Each comment lists the arguments. Where there are types, they are those of the first arguments.
@@ -54,11 +54,14 @@ pub enum Service {
     Concatenate,
     /// See [`crate::store::Store::combine`].
     Combine(fn(bool, bool) -> bool),
-    /// A sequence and two bounds, as do the next three.
+    /// A sequence and two bounds, as does the next.
     View(Ends),
     Part(Ends),
-    SliceStart(Ends),
-    SliceEnd(Ends),
+    /// The same, and then what each element of the slice becomes, or becomes a copy of.
+    Fill {
+        ends: Ends,
+        copies: bool,
+    },
 
     /// A map and a key of this type.
     Find(Type),
@@ -94,7 +97,8 @@ impl Service {
 
     /// Whether it may change a sequence that is already there.
     pub fn changes_sequences(&self) -> bool {
-        matches!(self, Self::Push | Self::Prepend | Self::Extend | Self::DropFirst | Self::DropLast | Self::Grow)
+        use Service::*;
+        matches!(self, Fill { .. } | Push | Prepend | Extend | DropFirst | DropLast | Grow)
     }
 
     pub fn perform(&self, world: &mut World, host: &mut dyn Host, words: &[Word]) -> Result<Word> {
@@ -136,8 +140,10 @@ impl Service {
             Self::Combine(keeps) => store.combine(words[0], words[1], *keeps)?,
             Self::View(ends) => store.view(words[0], bounds(*ends, store.length(words[0])?)?)?,
             Self::Part(ends) => store.add_items(store.part(words[0], bounds(*ends, store.length(words[0])?)?)?),
-            Self::SliceStart(ends) => bounds(*ends, store.length(words[0])?)?.start as Word,
-            Self::SliceEnd(ends) => bounds(*ends, store.length(words[0])?)?.end as Word,
+            Self::Fill { ends, copies } => {
+                let part = bounds(*ends, store.length(words[0])?)?;
+                done(if *copies { Store::fill_with_copies } else { Store::fill }(store, words[0], part, words[3]))?
+            }
 
             Self::Find(key) => match store.find(words[0], words[1])? {
                 Some(value) => value,
@@ -145,7 +151,7 @@ impl Service {
             },
             Self::Insert => done(store.insert(words[0], words[1], words.get(2).copied().unwrap_or(0)))?,
             Self::Remove => done(store.remove(words[0], words[1]))?,
-            Self::Push => done(store.resize(words[0], 1).map(|items| items.push(words[1])))?,
+            Self::Push => done(store.push(words[0], words[1]))?,
             Self::Prepend => done(store.resize(words[0], 1).map(|items| items.push_front(words[1])))?,
             Self::Extend => done(store.extend(words[0], &store.whole(words[1])?))?,
             Self::DropFirst => done(store.shorten(words[0], words[1] as i64, true))?,

@@ -30,6 +30,7 @@ use crate::code::{Op, Word};
 use crate::fault::{Fault, Result};
 use crate::machine::{Machine, Purpose, World};
 use crate::number;
+use crate::service::Service;
 use crate::store::Object;
 
 /// About as many passes as take as long to interpret as a small loop takes to compile.
@@ -166,9 +167,11 @@ impl Runtime for Run<'_> {
         }
         let outcome = match &function.ops[*at] {
             Op::Binary { op, kind, .. } => number::binary(*op, *kind, words[0], words[1]),
-            Op::Serve { service, .. } if !self.world.store.wants_collecting() => {
-                service.perform(self.world, self.host, &words[..registers.len()])
-            }
+            Op::Serve { service, .. } if !self.world.store.wants_collecting() => match **service {
+                // This is the commonest by far, and takes less time than the way through all the others does.
+                Service::Push => self.world.store.push(words[0], words[1]).map(|()| 0),
+                _ => service.perform(self.world, self.host, &words[..registers.len()]),
+            },
             _ => return false,
         };
         outcome.map(|word| words[0] = word).map_err(|fault| self.fault = Some(fault)).is_ok()

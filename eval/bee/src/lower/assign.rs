@@ -42,8 +42,11 @@ impl Lowerer<'_> {
         self.watch_target(place);
         let ty = self.ty(place);
         match (store, &place.kind) {
-            (Store::Share | Store::Copy | Store::Update(..), ExprKind::Slice(..)) => {
-                self.store_in_each(place, store, value)
+            (Store::Share | Store::Copy, ExprKind::Slice(whole, bounds, ends)) => {
+                let (value, whole) = (self.take_as(value, item(&ty)), self.value(whole).register);
+                let ([whole, from, to], ends) = self.slice_words(whole, bounds.as_deref(), *ends);
+                let fill = Service::Fill { ends, copies: *store == Store::Copy && !item(&ty).is_scalar() };
+                self.at(place.range, |this| this.serve(fill, &[whole, from, to, value]));
             }
             (Store::Update(..), _) => {
                 let place = self.place(place);
@@ -83,22 +86,6 @@ impl Lowerer<'_> {
                 self.serve(Service::Insert, &[map.register, key, value]);
             }
         }
-    }
-
-    /// `let a[i..j] := v`
-    fn store_in_each(&mut self, slice: &Expr, store: &Store, value: Given) {
-        let ExprKind::Slice(whole, bounds, ends) = &slice.kind else { return };
-        let ty = item(&self.ty(whole)).clone();
-        let value = match (store, value) {
-            (Store::Update(..), Given::Expr(expr)) => self.given(expr, Self::value),
-            (Store::Update(..), held) => held,
-            (_, value) => Given::Held(Operand { register: self.take_as(value, &ty), ty: ty.clone() }),
-        };
-        let table = self.value(whole).register;
-        let (words, ends) = self.slice_words(table, bounds.as_deref(), *ends);
-        let bounds = [Service::SliceStart(ends), Service::SliceEnd(ends)];
-        let [start, end] = self.at(slice.range, |this| bounds.map(|it| this.serve(it, &words)));
-        self.each_index(start, end, |this, index| this.store_at(&Place::Element { table, index }, &ty, store, value));
     }
 
     /// The forms that change a collection or a text for all who hold it.

@@ -8,6 +8,9 @@ use crate::code::{Arithmetic, Kind, Op, Register, Test};
 use crate::number::{Span, fraction};
 use crate::service::Service;
 
+/// A scalar is compared with each item of a literal that has no more than this, so that the collection is never made.
+const MOST_COMPARED: usize = 32;
+
 impl Lowerer<'_> {
     /// An operand of a link. Only `is` can tell a constant from its copy.
     pub(super) fn comparand<'e>(&mut self, expr: &'e Expr, link: &Link) -> Given<'e> {
@@ -121,8 +124,24 @@ impl Lowerer<'_> {
             let is_below = self.relate(test(ends.skips_last), Given::Held(value), to);
             return self.binary(Arithmetic::And, Kind::Unsigned, is_above, is_below);
         }
+        if let ExprKind::Items(items) = &within.kind
+            && item.is_scalar()
+            && items.len() <= MOST_COMPARED
+        {
+            return self.is_among(value, items, item);
+        }
         let within = self.read(within);
         self.serve(Service::Member([value.ty, within.ty]), &[value.register, within.register])
+    }
+
+    fn is_among(&mut self, value: Operand, items: &[Expr], ty: &Type) -> Register {
+        let mut found = self.word(0);
+        for item in items {
+            let item = Given::Held(Operand { register: self.value_as(item, ty), ty: ty.clone() });
+            let is_equal = self.relate(Test::Equal, Given::Held(value.clone()), item);
+            found = self.binary(Arithmetic::Or, Kind::Unsigned, found, is_equal);
+        }
+        found
     }
 
     pub(super) fn type_test(&mut self, value: &Expr, wanted: &Type) -> Register {

@@ -1,6 +1,6 @@
 //! Expressions, but for their operators and calls.
 
-use burin_analysis_bee::tree::{Binary, Expr, ExprKind, Library, Name, Source, System, Unary, Variable};
+use burin_analysis_bee::tree::{Binary, Expr, ExprKind, Library, System, Unary, Variable};
 use burin_analysis_bee::types::{Ends, Type};
 
 use super::convert::fold;
@@ -9,7 +9,7 @@ use crate::code::{Area, Op, Register, Word};
 use crate::fault::{Fault, fault};
 use crate::number::{Conversion, Span};
 use crate::service::Service;
-use crate::store::{Layout, Packing, Sorted};
+use crate::store::Packing;
 
 impl Lowerer<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Operand {
@@ -197,47 +197,6 @@ impl Lowerer<'_> {
             Some((from, to)) => ([whole, self.count(Given::Expr(from)), self.count(Given::Expr(to))], ends),
             None => ([whole, self.word(0), self.word(-1i64 as Word)], Ends::default()),
         }
-    }
-
-    /// A set or a map.
-    fn keyed<'e>(&mut self, entries: impl Iterator<Item = (&'e Expr, Option<&'e Expr>)>, ty: &Type) -> Register {
-        let keyed = self.zero(ty);
-        entries.for_each(|(key, value)| self.add_to(keyed, key, value, ty));
-        keyed
-    }
-
-    fn add_to(&mut self, collection: Register, head: &Expr, value: Option<&Expr>, ty: &Type) {
-        let holding = self.code.holding();
-        let mut words = vec![collection, self.value_as(head, item(ty))];
-        if let (Some(value), Type::Map(_, of_value)) = (value, ty) {
-            words.push(self.value_as(value, of_value));
-        }
-        self.serve(if matches!(ty, Type::Set(_) | Type::Map(..)) { Service::Insert } else { Service::Push }, &words);
-        self.code.release_to(holding);
-    }
-
-    fn record(&mut self, fields: &[(Name, Expr)], ty: &Type) -> Register {
-        let layout = Layout::of_record(ty);
-        let mut words = vec![0; layout.fields.len()];
-        for (name, value) in fields {
-            if let Some((_, ty, at)) = layout.fields.iter().find(|(it, ..)| it == name) {
-                words[*at] = self.value_as(value, ty);
-            }
-        }
-        self.serve(Service::Record(layout.into()), &words)
-    }
-
-    fn build(&mut self, source: &Source, head: &Expr, value: Option<&Expr>, ty: &Type) -> Register {
-        let is_keyed = matches!(ty, Type::Set(_) | Type::Map(..));
-        let empty = if is_keyed { Service::Sorted(Sorted::new(ty)) } else { Service::Sequence(Packing::of(item(ty))) };
-        let built = self.serve(empty, &[]);
-        self.each(source, |this| {
-            let skipped = this.code.label();
-            source.filter.iter().for_each(|filter| this.branch(filter, false, skipped));
-            this.add_to(built, head, value, ty);
-            this.code.place(skipped);
-        });
-        built
     }
 
     pub(super) fn element(&mut self, table: Register, index: Register, item: &Type) -> Register {

@@ -106,14 +106,6 @@ impl Lowerer<'_> {
         self.code.place(ended);
     }
 
-    /// Runs a body at each position from `start` to just before `end`.
-    pub(super) fn each_index(&mut self, start: Register, end: Register, body: impl FnOnce(&mut Self, Register)) {
-        let ended = self.code.label();
-        let count = self.count_up(start, end, true, Kind::Signed, ended);
-        self.run_count(&count, |this| body(this, count.at));
-        self.code.place(ended);
-    }
-
     /// Runs a body with each value of a source, and for a map perhaps its value too.
     fn walk(&mut self, source: &Expr, wants_values: bool, ended: Label, body: impl FnOnce(&mut Self, Vec<Operand>)) {
         let ty = self.ty(source);

@@ -7,6 +7,7 @@ mod arithmetic;
 mod assign;
 mod builder;
 mod call;
+mod collection;
 mod comparison;
 mod convert;
 mod expr;

@@ -80,7 +80,7 @@ impl Machine<'_> {
                 self.stack.truncate(base);
                 if let Some((list, conversion)) = delivery.as_deref() {
                     let result = conversion.apply(first)?;
-                    self.world.store.resize(*list, 1)?.push(result);
+                    self.world.store.push(*list, result)?;
                 }
             }
         }

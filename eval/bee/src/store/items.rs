@@ -141,6 +141,10 @@ impl Items {
         with!(self, |ring| ring[at] = Packed::pack(word));
     }
 
+    pub fn fill(&mut self, part: Range<usize>, word: Word) {
+        with!(self, |ring| ring.range_mut(part).for_each(|it| *it = Packed::pack(word)));
+    }
+
     /// Whether there was memory for so many more.
     pub fn reserve(&mut self, more: usize) -> bool {
         with!(self, |ring| ring.try_reserve_exact(more).is_ok())

@@ -96,6 +96,22 @@ impl Store {
         Ok(())
     }
 
+    /// Stores one word in each of some elements.
+    pub fn fill(&mut self, handle: Word, part: Range<usize>, word: Word) -> Result<()> {
+        let first = self.window(handle)?.1.start;
+        let owner = if let Object::View { of, .. } = *self.get(handle)? { of } else { handle };
+        let Object::Sequence { items, .. } = self.slots.get_mut(owner as usize) else { return Err(unset()) };
+        for start in part.clone().step_by(AT_ONCE) {
+            self.interrupt.check()?;
+            items.fill(first + start..first + part.end.min(start + AT_ONCE), word);
+        }
+        Ok(())
+    }
+
+    pub fn fill_with_copies(&mut self, handle: Word, mut part: Range<usize>, original: Word) -> Result<()> {
+        part.try_for_each(|at| self.copy(original).and_then(|copy| self.put(handle, at as Word, copy)))
+    }
+
     pub fn view(&mut self, handle: Word, part: Range<usize>) -> Result<Word> {
         let (of, start, resizes) = match *self.get(handle)? {
             Object::Sequence { resizes, .. } => (handle, 0, resizes),
@@ -145,6 +161,18 @@ impl Store {
         if extra == 0 || items.reserve(extra) { Ok(items) } else { Err(no_memory()) }
     }
 
+    #[inline]
+    pub fn push(&mut self, handle: Word, word: Word) -> Result<()> {
+        match self.slots.get_mut(handle as usize) {
+            Object::Sequence { items, resizes } if items.len() < items.capacity() => {
+                *resizes += 1;
+                items.push(word);
+            }
+            _ => self.resize(handle, 1)?.push(word),
+        }
+        Ok(())
+    }
+
     pub fn extend(&mut self, handle: Word, more: &Items) -> Result<()> {
         if more.len() > 0 {
             let interrupt = self.interrupt.clone();
@@ -159,7 +187,7 @@ impl Store {
         if count == 0 {
             return self.window(handle).map(drop);
         }
-        if self.resize(handle, count)?.packing() != Packing::Handles {
+        if self.resize(handle, count)?.packing() != Packing::Handles || word == 0 {
             for done in (0..count).step_by(AT_ONCE) {
                 self.interrupt.check()?;
                 self.resize(handle, 0)?.push_copies(word, AT_ONCE.min(count - done));
