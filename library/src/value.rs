@@ -88,6 +88,13 @@ impl Array {
     }
 
     /// The name of an axis, if it has one.
+    ///
+    /// ```
+    /// let value = burin::Session::new("bpl")?.run(r#"["shop":"north" "south";"day":"mon" "tue"]:[1 2⋄3 4]"#)?;
+    /// let Some(burin::Value::Array(sales)) = value else { panic!("a matrix is an array") };
+    /// assert_eq!((sales.axis_name(1), sales.key(1, 1)), (Some("day"), Some("tue")));
+    /// # Ok::<(), burin::Error>(())
+    /// ```
     pub fn axis_name(&self, axis: usize) -> Option<&str> {
         self.names.get(axis)?.as_deref()
     }

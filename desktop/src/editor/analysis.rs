@@ -137,8 +137,7 @@ struct Analyst {
 impl Analyst {
     fn new(language: &'static dyn Language, path: PathBuf, keyboard: Settings) -> Self {
         let disk = Disk::default();
-        let reader = disk.clone();
-        let mut db = Database::new(path.parent().unwrap_or(&path), move |path| reader.read(path));
+        let mut db = disk.database(path.parent().unwrap_or(&path));
         let file = db.set_text(&path, "");
         Self { language, keyboard, disk, db, path, file, revision: 0, code: Code::default(), starts: Vec::new() }
     }

@@ -111,6 +111,17 @@ fn a_problem_is_fixed_with_one_click() {
 }
 
 #[test]
+fn the_analysis_sees_the_modules_of_a_folder() {
+    let folder = std::rc::Rc::new(tempfile::TempDir::new().unwrap());
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    std::fs::create_dir(folder.path().join("lib")).unwrap();
+    write("lib/desk.bee", "set .size := 1;\n");
+    write("main.bee", "use lib.(*);\nrule main: print (desk.size, absent); return;\n");
+    let mut window = Window::start(&folder, Some("main.bee"));
+    assert!(!window.wait_for("absent is not declared").shows("no modules"));
+}
+
+#[test]
 fn a_name_from_another_cell_is_completed_and_described_and_found() {
     let mut window = Window::with_cells(&["prices←2 3⍴⍳6", ""]);
     window.keys(&[Key::ArrowDown]).write("+/pri").wait_for("Tab takes it").keys(&[Key::Tab]);

@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
+use burin_eval_core::paths_in;
+use burin_ide_core::Database;
+
 /// No source is this large, and reading it would stall the analysis.
 const LARGEST: u64 = 64 << 20;
 
@@ -20,8 +23,14 @@ type Stamp = Option<(u64, SystemTime)>;
 pub struct Disk(Arc<Mutex<HashMap<PathBuf, Stamp>>>);
 
 impl Disk {
+    /// A database that reads through this. Paths in programs count from `working_directory`.
+    pub fn database(&self, working_directory: &Path) -> Database {
+        let disk = self.clone();
+        Database::new(working_directory, move |path| disk.read(path)).with_lister(paths_in)
+    }
+
     /// The text as an editor would hold it, which is without a byte-order mark.
-    pub fn read(&self, path: &Path) -> Option<String> {
+    fn read(&self, path: &Path) -> Option<String> {
         let stamp = stamp(path);
         self.stamps().insert(path.into(), stamp);
         let text = stamp.and_then(|_| fs::read_to_string(path).ok())?;

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use burin_eval_core::paths_in;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{for_file, paths_in};
+use crate::for_file;
 
 /// A folder's files in any hosted language, or else the path itself, whatever its extension. An error is a message.
 pub fn source_files(path: &Path) -> Vec<Result<PathBuf, String>> {

@@ -9,7 +9,6 @@ mod save;
 
 use std::path::Path;
 
-pub use burin_eval_core::paths_in;
 use burin_eval_core::{Session, Setup};
 use burin_ide_core::Language;
 pub use disk::Disk;

@@ -75,8 +75,7 @@ impl Project {
     pub fn new(folders: Vec<PathBuf>, default: &'static Hosted, encoding: Encoding) -> Self {
         let (disk, working_directory) = (Disk::default(), folders.first().cloned());
         let working_directory = working_directory.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let reader = disk.clone();
-        let db = Database::new(working_directory, move |path| reader.read(path)).with_lister(burin_languages::paths_in);
+        let db = disk.database(&working_directory);
         Self { db, folders, open: Arc::default(), disk, default, encoding, changes: 0 }
     }
 
