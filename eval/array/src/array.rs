@@ -20,9 +20,15 @@ pub(crate) struct Parts {
     pub layout: Layout,
     pub kind: Kind,
     pub data: Data,
-    /// Held by an empty mixed array alone: any other finds its prototype from its kind or its first item.
-    pub prototype: Option<Value>,
     pub summary: Summary,
+    pub extras: Option<Box<Extras>>,
+}
+
+/// What few arrays have. It is kept apart, since a nested array may hold millions of small ones.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Extras {
+    /// Held by an empty mixed array alone: any other finds its prototype from its kind or its first item.
+    prototype: Option<Value>,
     /// The function that gives the array's rich display, such as a picture.
     pub renderer: Option<Function>,
 }
@@ -43,7 +49,7 @@ impl Array {
     #[inline]
     pub fn uniform(layout: Layout, kind: Kind, data: Data) -> Self {
         debug_assert!(layout.count() == data.len() && !matches!(data, Data::Mixed(_)));
-        Self(Rc::new(Parts { layout, kind, data, prototype: None, summary: Summary::FLAT, renderer: None }))
+        Self(Rc::new(Parts { layout, kind, data, summary: Summary::FLAT, extras: None }))
     }
 
     /// Places items. Booleans, integers and approximate numbers stay apart, but widths unify. No items give floats.
@@ -60,14 +66,11 @@ impl Array {
             *item = item.clone().strong();
         }
         let summary = Summary::of(&items)?;
-        Ok(Self(Rc::new(Parts {
-            layout,
-            kind: Kind::Mixed,
-            data: items.into(),
-            prototype: None,
-            summary,
-            renderer: None,
-        })))
+        Ok(Self::mixed(layout, items, summary))
+    }
+
+    fn mixed(layout: Layout, items: Vec<Value>, summary: Summary) -> Self {
+        Self(Rc::new(Parts { layout, kind: Kind::Mixed, data: items.into(), summary, extras: None }))
     }
 
     /// A vector of placed items.
@@ -93,8 +96,9 @@ impl Array {
             return Ok(Self::uniform(layout, sample.kind(), Data::empty(sample.kind(), 0, 0)));
         }
         let summary = Summary { functions: 0, ..Summary::of(std::slice::from_ref(&sample))? };
-        let (data, prototype) = (Vec::<Value>::new().into(), Some(sample.blank()?));
-        Ok(Self(Rc::new(Parts { layout, kind: Kind::Mixed, data, prototype, summary, renderer: None })))
+        let mut empty = Self::mixed(layout, Vec::new(), summary);
+        Rc::make_mut(&mut empty.0).extras.get_or_insert_default().prototype = Some(sample.blank()?);
+        Ok(empty)
     }
 
     /// An array with the same item everywhere.
@@ -132,13 +136,15 @@ impl Array {
         let parts = Rc::make_mut(&mut self.0);
         // A renderer can hold arrays, so it counts towards the depth that is limited.
         parts.summary.nesting = parts.summary.nesting.max(renderer.as_ref().map_or(0, |it| it.depth() as u16));
-        parts.renderer = renderer;
+        if renderer.is_some() || parts.extras.is_some() {
+            parts.extras.get_or_insert_default().renderer = renderer;
+        }
         self
     }
 
     #[inline]
     pub fn renderer(&self) -> Option<&Function> {
-        self.0.renderer.as_ref()
+        self.0.extras.as_ref()?.renderer.as_ref()
     }
 
     /// The items in a range of row-major positions.
@@ -146,12 +152,12 @@ impl Array {
         self.with_data(layout, self.data().slice(range)?)
     }
 
-    /// A vector of the items in each range. The ranges rise. Short neighbours share one copy of their items, which
-    /// saves making one for each, and is small enough that keeping one of them alive costs little.
-    pub fn pieces(&self, cx: &Context, ranges: impl ExactSizeIterator<Item = Range<usize>>) -> Result<Vec<Value>> {
+    /// A vector with the items in each range as a vector. The ranges rise. Short neighbours share one copy of their
+    /// items, which saves making one for each, and is small enough that keeping one of them alive costs little.
+    pub fn pieces(&self, cx: &Context, ranges: impl ExactSizeIterator<Item = Range<usize>>) -> Result<Self> {
         const SHARED: usize = 512;
         let (mut start, mut shared) = (0, self.data().slice(0..0)?);
-        limits::try_collect(ranges.map(|range| {
+        let pieces = limits::try_collect(ranges.map(|range| {
             let layout = Layout::vector(range.len());
             if self.kind() == Kind::Mixed || range.len() > SHARED / 4 {
                 return cx.interrupt.check().and_then(|()| self.slice(layout, range)).map(Value::from);
@@ -162,7 +168,12 @@ impl Array {
             }
             let data = with_buffer!(&shared, items => Item::wrap(items.share(range.start - start..range.end - start)));
             Ok(Self::uniform(layout, self.kind(), data).into())
-        }))
+        }))?;
+        match pieces.first().filter(|_| self.kind() != Kind::Mixed) {
+            // Simple vectors are all alike, so there is no need to look at each again.
+            Some(first) => Summary::FLAT.with(first).map(|it| Self::mixed(Layout::vector(pieces.len()), pieces, it)),
+            None => Self::list(pieces),
+        }
     }
 
     /// The items at row-major positions, with the prototype wherever a position is [`FILL`].
@@ -250,7 +261,7 @@ impl Array {
 
     /// The fill: the first item made blank, or what an empty array remembers of one.
     pub fn prototype(&self) -> Result<Value> {
-        match (&self.0.prototype, self.data()) {
+        match (self.0.extras.as_ref().and_then(|it| it.prototype.as_ref()), self.data()) {
             (Some(prototype), _) => Ok(prototype.clone()),
             (None, Data::Mixed(items)) => items[0].blank(),
             (None, _) => Ok(Value::zero(self.kind())),

@@ -108,6 +108,14 @@ impl<'a> Mapping<'a> {
         Ok(offsets)
     }
 
+    /// As [`Self::offsets`], without copying a list that it holds.
+    pub fn into_offsets(mut self) -> Result<Vec<usize>> {
+        match (self.start, &mut self.lanes[..]) {
+            (0, [Lane { positions: Positions::Listed(Cow::Owned(listed)), stride: 1 }]) => Ok(std::mem::take(listed)),
+            _ => self.offsets(),
+        }
+    }
+
     pub(crate) fn reads_fill(&self) -> bool {
         self.start == FILL
             || self.lanes.iter().any(|lane| match &lane.positions {
@@ -152,15 +160,18 @@ impl<'a> Positions<'a> {
             })?;
             Ok(inside.into_inner().then(|| positions.into()))
         }
-        fn widen<T: Copy + Into<i32>>(items: &[T]) -> Result<Option<Positions<'static>>> {
-            Ok(Some(limits::collect(items.iter().map(|&item| item.into() as usize))?.into()))
+        fn widen<T: Copy + Into<i32> + Sync>(cx: &Context, items: &[T]) -> Result<Positions<'static>> {
+            let widen = |start: usize, piece: &mut [usize]| {
+                piece.iter_mut().zip(&items[start..]).for_each(|(position, &item)| *position = item.into() as usize);
+            };
+            parallel::build(cx, items.len(), 1, 1, widen).map(Positions::from)
         }
         let inside = |(least, span): (i64, u64)| least >= 0 && span.saturating_add(least as u64) < len as u64;
         match array.data() {
             Data::I32(items) if inside(extent(cx, items)?) => Ok(Some(Self::Narrow(items))),
             Data::I64(items) if inside(extent(cx, items)?) => Ok(Some(Self::Wide(items))),
-            Data::U8(items) if inside(extent(cx, items)?) => widen(items),
-            Data::I16(items) if inside(extent(cx, items)?) => widen(items),
+            Data::U8(items) if inside(extent(cx, items)?) => widen(cx, items).map(Some),
+            Data::I16(items) if inside(extent(cx, items)?) => widen(cx, items).map(Some),
             Data::Bool(items) => convert(cx, items, len, i64::from),
             Data::U8(items) => convert(cx, items, len, i64::from),
             Data::I16(items) => convert(cx, items, len, i64::from),

@@ -3,10 +3,15 @@
 //! `cost` is the work for one position, in simple steps such as an addition. Pieces depend on sizes alone, so results
 //! are the same for any number of threads. The pool starts with the first large call.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use burin_eval_core::Result;
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
 use crate::{Context, limits};
 
@@ -15,6 +20,15 @@ const PIECE: usize = 1 << 14;
 
 /// The steps that repay waking another thread.
 const LARGE: usize = 1 << 17;
+
+/// How long a thread waits before it sleeps. Waking takes as long as many a call, and large calls come in runs.
+const PATIENCE: Duration = Duration::from_micros(200);
+
+/// The threads that work beside the caller's.
+static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let others = thread::available_parallelism().ok()?.get() - 1;
+    (others > 0).then(|| ThreadPoolBuilder::new().num_threads(others).build().ok())?
+});
 
 /// Makes `len` items. `work` gets the position of a piece and its items, whose number is a multiple of `unit`.
 #[allow(unsafe_code)]
@@ -25,12 +39,30 @@ pub fn build<T: Copy + Default + Send>(
     cost: usize,
     work: impl Fn(usize, &mut [T]) + Sync,
 ) -> Result<Vec<T>> {
-    let mut items = limits::allocate::<T>(len)?;
-    update(cx, &mut items.spare_capacity_mut()[..len], unit, cost, |start, piece| {
-        piece.fill(std::mem::MaybeUninit::new(T::default()));
+    let filled = |start, piece: &mut [MaybeUninit<T>]| {
+        piece.fill(MaybeUninit::new(T::default()));
         // SAFETY: The whole piece has just been filled.
         work(start, unsafe { piece.assume_init_mut() });
-    })?;
+    };
+    // SAFETY: Likewise.
+    unsafe { build_unfilled(cx, len, unit, cost, filled) }
+}
+
+/// As [`build`], but the pieces aren't filled first, which takes as long as a simple kernel does.
+///
+/// # Safety
+///
+/// `work` must write every item of its piece, or else the caller must drop the items unread.
+#[allow(unsafe_code)]
+pub(crate) unsafe fn build_unfilled<T: Copy + Send>(
+    cx: &Context,
+    len: usize,
+    unit: usize,
+    cost: usize,
+    work: impl Fn(usize, &mut [MaybeUninit<T>]) + Sync,
+) -> Result<Vec<T>> {
+    let mut items = limits::allocate::<T>(len)?;
+    update(cx, &mut items.spare_capacity_mut()[..len], unit, cost, work)?;
     // SAFETY: `update` succeeds only when it has visited every piece.
     unsafe { items.set_len(len) };
     Ok(items)
@@ -53,8 +85,9 @@ pub fn update<T: Send>(
         return Ok(());
     }
     let pieces = Mutex::new(items.chunks_mut(size).enumerate());
-    share(cx, steps, &|| {
-        let next = pieces.lock().ok().and_then(|mut pieces| pieces.next());
+    share(cx, steps, &|thread| {
+        // Threads work from opposite ends, so each finds in its cache what it wrote in the call before.
+        let next = pieces.lock().ok().and_then(|mut it| if thread % 2 == 0 { it.next() } else { it.next_back() });
         next.map(|(index, piece)| work(index * size, piece)).is_some()
     })
 }
@@ -76,12 +109,11 @@ pub fn pieces(cx: &Context, len: usize) -> impl DoubleEndedIterator<Item = Resul
 
 /// How many threads a call of this many steps should use.
 pub fn threads(cx: &Context, steps: usize) -> usize {
-    match cx.threads {
-        _ if steps < LARGE => 1,
-        1 => 1,
-        0 => rayon::current_num_threads(),
-        most => most.min(rayon::current_num_threads()),
+    if steps < LARGE || cx.threads == 1 {
+        return 1;
     }
+    let all = 1 + HELPERS.as_ref().map_or(0, ThreadPool::current_num_threads);
+    if cx.threads == 0 { all } else { all.min(cx.threads) }
 }
 
 fn piece_size(cost: usize) -> usize {
@@ -89,22 +121,37 @@ fn piece_size(cost: usize) -> usize {
 }
 
 /// Calls `next` from each thread, this one included, until it says that no piece is left.
-fn share(cx: &Context, steps: usize, next: &(dyn Fn() -> bool + Sync)) -> Result<()> {
-    let drain = || {
+fn share(cx: &Context, steps: usize, next: &(dyn Fn(usize) -> bool + Sync)) -> Result<()> {
+    let drain = |thread| {
         loop {
             cx.interrupt.check()?;
-            if !next() {
+            if !next(thread) {
                 return Ok(());
             }
         }
     };
-    match threads(cx, steps) {
-        1 => drain(),
-        threads => rayon::in_place_scope(|scope| {
-            // Any piece that a helper leaves is taken here, so this thread's outcome is the outcome.
-            (1..threads).for_each(|_| scope.spawn(|_| drop(drain())));
-            drain()
-        }),
+    let threads = threads(cx, steps);
+    let Some(helpers) = (threads > 1).then(|| HELPERS.as_ref()).flatten() else { return drain(0) };
+    let busy = &AtomicUsize::new(threads - 1);
+    helpers.in_place_scope(|scope| {
+        for thread in 1..threads {
+            scope.spawn(move |_| {
+                // Any piece that a helper leaves is taken by the caller, whose outcome is the outcome.
+                drop(drain(thread));
+                helpers.spawn(|| stay_awake(|| rayon::yield_now() == Some(Yield::Executed)));
+                busy.fetch_sub(1, Relaxed);
+            });
+        }
+        let outcome = drain(0);
+        stay_awake(|| busy.load(Relaxed) == 0);
+        outcome
+    })
+}
+
+fn stay_awake(is_done: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_done() && start.elapsed() < PATIENCE {
+        std::hint::spin_loop();
     }
 }
 

@@ -88,6 +88,16 @@ pub fn index_of(cx: &Context, x: &Array, y: &Value, count: usize) -> Result<Vec<
 /// For each item of `y`, its position in the row of `x` that goes with it, or the length of a row.
 pub fn index_in_rows(cx: &Context, x: &Array, y: &Array) -> Result<Vec<i32>> {
     let len = searchable(x.len() / y.len())?;
+    if let (Some(rows), Some(queries)) = (x.as_slice::<f64>(), y.as_slice::<f64>())
+        && queries.iter().all(|query| query.is_finite())
+    {
+        let tolerance = tolerance(cx);
+        return parallel::build(cx, y.len(), 1, len, |start, piece| {
+            for (found, at) in piece.iter_mut().zip(start..) {
+                *found = near(&rows[at * len..][..len], queries[at], tolerance) as i32;
+            }
+        });
+    }
     let mut found = limits::allocate(y.len())?;
     for at in 0..y.len() {
         cx.interrupt.check()?;
@@ -99,18 +109,6 @@ pub fn index_in_rows(cx: &Context, x: &Array, y: &Array) -> Result<Vec<i32>> {
 /// Among some items, the position of the first that matches, or their number.
 #[inline]
 fn scan(cx: &Context, x: &Array, among: Range<usize>, query: &Value) -> usize {
-    fn position<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
-        // Where the match is in a short list can't be predicted, so nothing branches on it.
-        if items.len() <= 2 * FEW {
-            let bits = items.iter().rfold(1_u32, |bits, &item| bits << 1 | u32::from(test(item)));
-            return bits.trailing_zeros() as usize;
-        }
-        // Testing a block without stopping lets it use vectors.
-        let block = items.chunks(64).position(|block| block.iter().fold(false, |any, &item| any | test(item)));
-        block
-            .and_then(|block| Some(64 * block + items[64 * block..].iter().position(|&it| test(it))?))
-            .unwrap_or(items.len())
-    }
     fn equal<T: Ordinal>(items: &[T], ordinal: i64) -> usize {
         let wanted = T::from_ordinal(ordinal);
         if wanted.ordinal() == ordinal { position(items, |item| item == wanted) } else { items.len() }
@@ -125,12 +123,32 @@ fn scan(cx: &Context, x: &Array, among: Range<usize>, query: &Value) -> usize {
     match (x.data(), query, ordinal) {
         (data, _, Some(ordinal)) => with_ordinals!(data, items => equal(&items[among], ordinal), _ => among.len()),
         (Data::F64(items), &Value::Float(query, _), _) if query.is_finite() => {
-            let (tolerance, size) = (tolerance(cx), query.abs());
-            let reach = |item: f64| tolerance * if item.abs() > size { item.abs().min(f64::MAX) } else { size };
-            position(&items[among], |item| (item - query).abs() <= reach(item))
+            near(&items[among], query, tolerance(cx))
         }
         _ => among.clone().position(|at| matches(cx, &x.item(at), query)).unwrap_or(among.len()),
     }
+}
+
+/// The position of the first item that matches a finite number, or the number of items.
+#[inline]
+fn near(items: &[f64], query: f64, tolerance: f64) -> usize {
+    let size = query.abs();
+    let reach = |item: f64| tolerance * if item.abs() > size { item.abs().min(f64::MAX) } else { size };
+    position(items, |item| (item - query).abs() <= reach(item))
+}
+
+#[inline]
+fn position<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
+    // Where the match is in a short list can't be predicted, so nothing branches on it.
+    if items.len() <= 2 * FEW {
+        let bits = items.iter().rfold(1_u32, |bits, &item| bits << 1 | u32::from(test(item)));
+        return bits.trailing_zeros() as usize;
+    }
+    // Testing a block without stopping lets it use vectors.
+    let block = items.chunks(64).position(|block| block.iter().fold(false, |any, &item| any | test(item)));
+    block
+        .and_then(|block| Some(64 * block + items[64 * block..].iter().position(|&it| test(it))?))
+        .unwrap_or(items.len())
 }
 
 /// The first position of each ordinal.

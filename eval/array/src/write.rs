@@ -29,8 +29,11 @@ impl Array {
     pub fn scatter(&mut self, positions: &[usize], values: &Value) -> Result<()> {
         fn copy<T: Item>(items: &mut Buffer<T>, positions: &[usize], values: &Array) -> Result<()> {
             let (items, values) = (items.make_mut()?, values.as_slice::<T>().unwrap_or_default());
-            for (&at, value) in positions.iter().zip(values.iter().cycle()).filter(|(at, _)| **at != FILL) {
-                items[at] = value.clone();
+            // FILL is beyond every array.
+            let mut store = |at: usize, value: &T| items.get_mut(at).into_iter().for_each(|it| it.clone_from(value));
+            match values {
+                [value] => positions.iter().for_each(|&at| store(at, value)),
+                _ => positions.iter().zip(values).for_each(|(&at, value)| store(at, value)),
             }
             Ok(())
         }
@@ -142,7 +145,8 @@ impl Array {
         }
         if let Some((kind, data)) = uniform(items)? {
             let parts = Rc::make_mut(&mut self.0);
-            *self = Self::uniform(std::mem::take(&mut parts.layout), kind, data).with_renderer(parts.renderer.take());
+            let renderer = parts.extras.take().and_then(|it| it.renderer);
+            *self = Self::uniform(std::mem::take(&mut parts.layout), kind, data).with_renderer(renderer);
         }
         Ok(())
     }

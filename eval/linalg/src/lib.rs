@@ -16,41 +16,22 @@ use faer::{Accum, Mat, MatMut, MatRef, Par};
 pub use factor::{Matrix, Method};
 
 /// The multiplications between two looks at the interrupt.
-const STEPS_BETWEEN_POLLS: usize = 1 << 29;
+pub const STEPS_BETWEEN_POLLS: usize = 1 << 29;
+
+/// A matrix that is read where it lies.
+pub type View<'a, T> = MatRef<'a, T>;
 
 /// A float that matrices can be multiplied in.
 pub trait Float: Copy {
-    /// Stores the product of `x` and `y`, which has `columns` columns. None of the three is empty.
-    fn multiply(
-        stop: &Interrupt,
-        threads: usize,
-        x: &[Self],
-        y: &[Self],
-        columns: usize,
-        out: &mut [Self],
-    ) -> Result<()>;
+    /// Adds the product of `x` and `y` to `out`, on this thread.
+    fn add_product(x: View<'_, Self>, y: View<'_, Self>, out: &mut [Self]);
 }
 
 macro_rules! floats {
     ($($type:ty),*) => {$(
         impl Float for $type {
-            fn multiply(
-                stop: &Interrupt,
-                threads: usize,
-                x: &[Self],
-                y: &[Self],
-                columns: usize,
-                out: &mut [Self],
-            ) -> Result<()> {
-                let (inner, rows) = (y.len() / columns, (STEPS_BETWEEN_POLLS / y.len()).max(64));
-                let y = MatRef::from_row_major_slice(y, inner, columns);
-                for (x, out) in x.chunks(rows * inner).zip(out.chunks_mut(rows * columns)) {
-                    stop.check()?;
-                    let x = MatRef::from_row_major_slice(x, x.len() / inner, inner);
-                    let out = MatMut::from_row_major_slice_mut(out, x.nrows(), columns);
-                    matmul(out, Accum::Replace, x, y, 1.0, if threads > 1 { Par::rayon(threads) } else { Par::Seq });
-                }
-                Ok(())
+            fn add_product(x: View<'_, Self>, y: View<'_, Self>, out: &mut [Self]) {
+                matmul(MatMut::from_row_major_slice_mut(out, x.nrows(), y.ncols()), Accum::Add, x, y, 1.0, Par::Seq);
             }
         }
     )*};

@@ -1,6 +1,6 @@
 //! Reduce and scan by a primitive, where a kernel can do it, and the identities of empty reductions.
 
-use burin_array::arith::{Along, Fold, Lane, Reg, Walk};
+use burin_array::arith::{Along, Fold, Lane, Reg, Walk, Window};
 use burin_array::{Array, Context, Data, Kind, Layout, Type, Value, limits};
 use burin_eval_core::{Result, bail};
 use burin_glyphs::bpl::Primitive;
@@ -50,7 +50,7 @@ pub fn scan(cx: &Context, p: Primitive, y: &Array, axis: usize) -> Option<Result
 pub(crate) fn slide(mut plan: Plan<'_>, p: Primitive, term: Term, along: Along, size: usize) -> Option<Result<Value>> {
     let (fold, kind) = choose(p, term.of.kind)?;
     let root = accumulating(&mut plan, fold, kind, term, size);
-    let data = plan.graph.slide(plan.cx, root, fold, along, size).transpose()?;
+    let data = plan.graph.slide(plan.cx, root, Window { fold, along, size }).transpose()?;
     Some(data.and_then(|data| finish(plan.cx, Layout::vector(data.len()), kind, data)))
 }
 

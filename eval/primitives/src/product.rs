@@ -1,14 +1,16 @@
 //! Inner and outer products of primitives, and determinants.
 //!
 //! Both products are a pervasive call on arguments that stretch along each other's axes. An inner product folds that
-//! as it goes, except that `+.×` on matrices goes to faer wherever floats give the same result.
+//! as it goes, except that `+.×` on matrices goes to faer wherever floats give the same result, and that the
+//! commonest products with a minimum or a maximum have a kernel.
 
-use burin_array::arith::Walk;
-use burin_array::{Array, Axis, Context, Item, Kind, Layout, Value, limits, parallel};
+use burin_array::arith::{Binary, Walk, extreme_product};
+use burin_array::{Array, Axis, Context, Data, Item, Kind, Layout, Value, limits, parallel};
 use burin_eval_core::Result;
 use burin_glyphs::bpl::Primitive;
+use burin_linalg::{Float, STEPS_BETWEEN_POLLS, View};
 
-use crate::fold::Folding;
+use crate::fold::{Folding, choose};
 use crate::numeric::determinant;
 use crate::scalar::{self, Conversion, Dyad, Plan, Term};
 
@@ -49,6 +51,12 @@ pub fn inner(cx: &Context, f: Primitive, g: Primitive, x: &Value, y: &Value) -> 
             _ => {}
         }
     }
+    if x_len == y_axis.len
+        && len > 1
+        && let Some(data) = by_extremes(cx, [f, g], x.as_array()?, y.as_array()?, columns)
+    {
+        return Some(data.map(|data| Array::uniform(layout, x.kind(), data).into()));
+    }
     let term = plan.dyad(Dyad::of(g)?, left, right)?;
     let result =
         Folding::new(&mut plan, f, term, &Layout::plain(&[rows, len, columns]), 1)?.reduce(plan).transpose()?;
@@ -59,7 +67,18 @@ pub fn inner(cx: &Context, f: Primitive, g: Primitive, x: &Value, y: &Value) -> 
     )
 }
 
-fn multiply<T: burin_linalg::Float + Item + Default>(
+fn by_extremes(cx: &Context, [f, g]: [Primitive; 2], x: &Array, y: &Array, columns: usize) -> Option<Result<Data>> {
+    let pair = match (Dyad::of(g)?, x.kind()) {
+        (Dyad::Add, Kind::F64) => Binary::Add,
+        (Dyad::Multiply, Kind::F64) => Binary::Multiply,
+        (Dyad::Min, Kind::F64) | (Dyad::Lcm, Kind::Bool) => Binary::Min,
+        (Dyad::Max, Kind::F64) => Binary::Max,
+        _ => return None,
+    };
+    extreme_product(cx, (choose(f, x.kind())?.0, pair), x.data(), y.data(), columns)
+}
+
+fn multiply<T: Float + Item + Default + Send + Sync>(
     cx: &Context,
     x: &Value,
     y: &Value,
@@ -71,11 +90,51 @@ fn multiply<T: burin_linalg::Float + Item + Default>(
         _ => scalar::convert(cx, Conversion::To(T::KIND), it.clone())?.into_array(),
     };
     let (x, y) = (floats(x)?, floats(y)?);
-    let mut out = limits::collect(std::iter::repeat_n(T::default(), layout.count()))?;
-    let threads = parallel::threads(cx, x.len().saturating_mul(columns) / 8);
-    let [x, y] = [&x, &y].map(|it| it.as_slice().unwrap_or_default());
-    T::multiply(&cx.interrupt, threads, x, y, columns, &mut out)?;
-    Ok(Array::new(layout, out).into())
+    let inner = y.len() / columns;
+    let product = Product::new(
+        cx,
+        matrix(x.as_slice().unwrap_or_default(), inner),
+        matrix(y.as_slice().unwrap_or_default(), columns),
+    );
+    let items = parallel::build(cx, layout.count(), product.unit, product.cost, |at, piece| product.add(at, piece))?;
+    Ok(Array::new::<T>(layout, items).into())
+}
+
+/// Items as a matrix with this many columns.
+pub fn matrix<T>(items: &[T], columns: usize) -> View<'_, T> {
+    View::from_row_major_slice(items, items.len() / columns, columns)
+}
+
+/// Adds the product of two matrices, neither of which is empty, to the items of a third.
+pub fn add_product(cx: &Context, x: View<'_, f64>, y: View<'_, f64>, out: &mut [f64]) -> Result<()> {
+    let product = Product::new(cx, x, y);
+    parallel::update(cx, out, product.unit, product.cost, |at, piece| product.add(at, piece))
+}
+
+/// A product of matrices, in pieces of whole rows that threads share.
+struct Product<'a, T> {
+    x: View<'a, T>,
+    y: View<'a, T>,
+    unit: usize,
+    cost: usize,
+}
+
+impl<'a, T: Float> Product<'a, T> {
+    fn new(cx: &Context, x: View<'a, T>, y: View<'a, T>) -> Self {
+        /// Each piece goes through all of `y`, which takes as long as about this many rows.
+        const FEWEST_ROWS: usize = 16;
+        // One row has the same items as its transpose.
+        let (x, y) = if x.nrows() == 1 { (y.transpose(), x.transpose()) } else { (x, y) };
+        let (size, cost) = (y.nrows() * y.ncols(), y.nrows().div_ceil(4));
+        let threads = parallel::threads(cx, (x.nrows() * y.ncols()).saturating_mul(cost));
+        let rows = x.nrows().div_ceil(threads).min((STEPS_BETWEEN_POLLS / size).max(4 * FEWEST_ROWS)).max(FEWEST_ROWS);
+        Self { x, y, unit: rows * y.ncols(), cost }
+    }
+
+    fn add(&self, start: usize, piece: &mut [T]) {
+        let columns = self.y.ncols();
+        T::add_product(self.x.subrows(start / columns, piece.len() / columns), self.y, piece);
+    }
 }
 
 /// `x p⊗ y`. None means that `p` must be called item by item.

@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Lane, Slice, SliceMut, Walk};
+use super::{Lane, Slice, SliceMut, Walk, Window};
 use crate::{Complex, Data};
 
 /// A step, by its position in the graph.
 pub type Reg = usize;
 
-/// A step that is done elsewhere, such as in compiled code. It gets one block of each operand.
-pub type Routine = Arc<dyn Fn(&[Slice<'_>], SliceMut<'_>) + Send + Sync>;
+/// A step that is done elsewhere, such as in compiled code. It gets one block of each operand, and gives false if the
+/// graph fails.
+pub type Routine = Arc<dyn Fn(&[Slice<'_>], SliceMut<'_>) -> bool + Send + Sync>;
 
 /// Steps in the order that they run, and the arrays that they read.
 #[derive(Default)]
 pub struct Graph {
     pub steps: SmallVec<[Step; 5]>,
     pub(super) inputs: SmallVec<[Data; 2]>,
+    has_guards: bool,
 }
 
 pub struct Step {
@@ -28,6 +30,8 @@ pub struct Step {
 
 pub enum Op {
     Read(usize, Walk),
+    /// The folds of a window that slides over floats.
+    Slide(usize, Window),
     Constant(Constant),
     /// Integers wrap, and floats saturate. The graph fails if a character would have no such code point.
     Convert(Reg),
@@ -133,7 +137,12 @@ impl Graph {
     /// Reads an array, unless it is mixed.
     #[inline]
     pub fn read(&mut self, data: &Data, walk: Walk) -> Option<Reg> {
-        let lane = Slice::new(data)?.lane();
+        let lane = match Slice::new(data)? {
+            Slice::F64(items) if walk.is_still() => {
+                return Some(self.constant(Lane::F64, Constant::Number(items[walk.position(0)].into())));
+            }
+            items => items.lane(),
+        };
         self.inputs.push(data.clone());
         Some(self.push(lane, Op::Read(self.inputs.len() - 1, walk)))
     }
@@ -160,6 +169,7 @@ impl Graph {
     }
 
     pub fn guard(&mut self, failed: Reg) {
+        self.has_guards = true;
         self.push(Lane::Bool, Op::Guard(failed));
     }
 
@@ -175,7 +185,7 @@ impl Graph {
 
     /// Whether running may give no result.
     pub fn can_fail(&self) -> bool {
-        self.steps.iter().any(|step| matches!((&step.op, step.lane), (Op::Guard(_), _) | (Op::Convert(_), Lane::Char)))
+        self.has_guards || self.steps.iter().any(|step| matches!((&step.op, step.lane), (Op::Convert(_), Lane::Char)))
     }
 
     #[inline]
@@ -189,7 +199,7 @@ impl Op {
     /// The steps whose results it reads.
     pub fn operands(&self) -> SmallVec<[Reg; 2]> {
         match self {
-            Self::Read(..) | Self::Constant(_) | Self::Skip => SmallVec::new(),
+            Self::Read(..) | Self::Slide(..) | Self::Constant(_) | Self::Skip => SmallVec::new(),
             Self::Convert(y) | Self::Unary(_, y) | Self::Guard(y) => SmallVec::from_slice(&[*y]),
             Self::Binary(_, x, y) => SmallVec::from_slice(&[*x, *y]),
             Self::Call(_, operands) | Self::Sum(_, operands) => SmallVec::from_slice(operands),

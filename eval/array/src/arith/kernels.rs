@@ -167,22 +167,7 @@ pub(super) fn unary(op: Unary, y: Slice<'_>, out: SliceMut<'_>) {
     }
 }
 
-/// In the commonest steps a constant stays in a register, which leaves the first cache to the blocks that vary.
-pub(super) fn binary(op: Binary, x: Slice<'_>, y: Slice<'_>, is_constant: [bool; 2], out: SliceMut<'_>) {
-    let (constant, other) = if is_constant[0] { (x, y) } else { (y, x) };
-    let (Slice::F64(&[constant, ..]), true) = (constant, is_constant.contains(&true)) else {
-        return pairs(op, x, y, out);
-    };
-    match (op, is_constant[0]) {
-        (Binary::Add, _) => map(other, out, move |it: f64| constant + it),
-        (Binary::Multiply, _) => map(other, out, move |it: f64| constant * it),
-        (Binary::Subtract, true) => map(other, out, move |it: f64| constant - it),
-        (Binary::Subtract, false) => map(other, out, move |it: f64| it - constant),
-        _ => pairs(op, x, y, out),
-    }
-}
-
-fn pairs(op: Binary, x: Slice<'_>, y: Slice<'_>, out: SliceMut<'_>) {
+pub(super) fn binary(op: Binary, x: Slice<'_>, y: Slice<'_>, out: SliceMut<'_>) {
     let lane = y.lane();
     match op {
         Binary::Add => with_number!(lane, T => zip(x, y, out, T::plus)),
@@ -223,7 +208,7 @@ pub(super) fn cost(op: &Op) -> usize {
     match op {
         Op::Read(_, walk) => (!walk.is_straight()).into(),
         Op::Constant(_) => 0,
-        Op::Unary(Unary::Elementary(_), _) => 4,
+        Op::Unary(Unary::Elementary(_), _) | Op::Slide(..) => 4,
         Op::Unary(Unary::Real(_) | Unary::Complex(_) | Unary::Measure(_), _) => 16,
         Op::Binary(Binary::Integer(_) | Binary::Real(_) | Binary::Complex(_), ..) => 16,
         _ => 1,
@@ -257,28 +242,27 @@ pub(super) fn any(flags: &[bool]) -> bool {
     flags.iter().fold(false, |any, &flag| any | flag)
 }
 
-/// These loops wait on long chains of arithmetic rather than on memory, so AVX-512 doubles their speed.
 fn elementary(y: Slice<'_>, out: SliceMut<'_>, f: impl Fn(f64) -> f64) {
-    #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2+fma"))]
-    fn run<F: Fn(f64) -> f64>(y: &[f64], out: &mut [f64], f: F) {
-        for (out, &y) in out.iter_mut().zip(y) {
-            *out = f(y);
-        }
-    }
-    run(f64::of(y), f64::of_mut(out), f);
+    widest(f64::of(y), f64::of_mut(out), f, |_| false);
 }
 
 /// Angles that are too large for the vector code are done again by the library.
-fn periodic(y: Slice<'_>, mut out: SliceMut<'_>, f: impl Fn(f64) -> f64, library: fn(f64) -> f64) {
-    #[multiversion(targets("x86_64+avx2+fma"))]
-    fn any_large(angles: &[f64]) -> bool {
-        angles.iter().fold(false, |any, angle| any | (angle.abs() > math::LARGE_ANGLE))
+fn periodic(y: Slice<'_>, out: SliceMut<'_>, f: impl Fn(f64) -> f64, library: fn(f64) -> f64) {
+    let (angles, out, is_large) = (f64::of(y), f64::of_mut(out), |angle: f64| angle.abs() > math::LARGE_ANGLE);
+    if widest(angles, out, f, is_large) {
+        out.iter_mut().zip(angles).filter(|it| is_large(*it.1)).for_each(|(out, &angle)| *out = library(angle));
     }
-    elementary(y, out.part(0..y.count()), f);
-    if any_large(f64::of(y)) {
-        let pairs = f64::of_mut(out).iter_mut().zip(f64::of(y));
-        pairs.filter(|(_, angle)| angle.abs() > math::LARGE_ANGLE).for_each(|(out, &angle)| *out = library(angle));
+}
+
+/// Maps, and says whether any argument passes a test. These loops wait on long chains of arithmetic rather than on
+/// memory, so AVX-512 doubles their speed.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2+fma"))]
+fn widest<F: Fn(f64) -> f64, T: Fn(f64) -> bool>(y: &[f64], out: &mut [f64], f: F, test: T) -> bool {
+    let mut any = 0;
+    for (out, &y) in out.iter_mut().zip(y) {
+        (*out, any) = (f(y), any | u64::from(test(y)));
     }
+    any != 0
 }
 
 #[inline]

@@ -25,13 +25,20 @@ impl Graph {
         with_lane!(self.lane(root), T => self.map_to::<T>(cx, len))
     }
 
+    #[allow(unsafe_code)]
     fn map_to<T: Element>(mut self, cx: &Context, len: usize) -> Result<Option<Data>> {
         let spare = self.take_spare::<T>(len);
         let job = Job::new(&self, self.steps.len() - 1, spare.as_ref().map(|(input, _)| *input));
         let work = |start: usize, piece: &mut [T]| job.map(start, T::erase(piece));
         let items = match spare {
             Some((_, mut items)) => parallel::update(cx, &mut items, job.piece(), job.cost, work).map(|()| items),
-            None => parallel::build(cx, len, job.piece(), job.cost, work),
+            // SAFETY: The last step writes every item of its block and reads none that it hasn't written. Blocks are left
+            // out only after a failure, and then the items are dropped.
+            None => unsafe {
+                parallel::build_unfilled(cx, len, job.piece(), job.cost, |start, piece| {
+                    work(start, piece.assume_init_mut())
+                })
+            },
         }?;
         Ok((!job.has_failed()).then(|| items.into()))
     }
@@ -156,7 +163,7 @@ impl<'a> Job<'a> {
         for from in (0..len).step_by(self.block).take_while(|_| !self.has_failed()) {
             let to = len.min(from + self.block);
             let out = out.part(from..to);
-            machine.run(last, start + from..start + to, Some(out.shared()));
+            machine.run(last, start + from..start + to, self.overwritten.map(|_| out.shared()));
             machine.step(last, start + from..start + to, out);
         }
     }
@@ -258,15 +265,13 @@ impl<'a> Machine<'a> {
             Op::Read(input, walk) => {
                 with_lane!(*lane, T => walk.read(T::of(self.job.inputs[*input]), range.start, T::of_mut(out)));
             }
+            Op::Slide(input, window) => window.read(f64::of(self.job.inputs[*input]), range.start, f64::of_mut(out)),
             Op::Convert(y) => succeeded = kernels::convert(operand(y), out),
             Op::Unary(op, y) => kernels::unary(*op, operand(y), out),
-            Op::Binary(op, x, y) => {
-                let is_constant = [x, y].map(|&of| matches!(self.job.steps[of].op, Op::Constant(_)));
-                kernels::binary(*op, operand(x), operand(y), is_constant, out);
-            }
+            Op::Binary(op, x, y) => kernels::binary(*op, operand(x), operand(y), out),
             Op::Guard(failed) => succeeded = !kernels::any(bool::of(operand(failed))),
-            Op::Call(routine, operands) => routine(&all(operands), out),
-            Op::Sum(routine, operands) => routine(&all(operands), out.part(0..1)),
+            Op::Call(routine, operands) => succeeded = routine(&all(operands), out),
+            Op::Sum(routine, operands) => succeeded = routine(&all(operands), out.part(0..1)),
             Op::Constant(_) | Op::Skip => {}
         }
         if !succeeded {

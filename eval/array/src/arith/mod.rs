@@ -9,11 +9,16 @@ mod kernels;
 mod lane;
 mod machine;
 pub mod math;
+mod product;
 mod sliding;
+mod strip;
 mod walk;
 
 pub use folding::{Along, Fold};
 pub use graph::{Binary, Constant, Elementary, Graph, Op, Reg, Routine, Step, Unary};
 pub use kernels::{Number, extremes};
 pub use lane::{Lane, Slice, SliceMut};
+pub use product::extreme_product;
+pub use sliding::Window;
+pub use strip::has_wide_vectors;
 pub use walk::{View, Walk};

@@ -165,6 +165,11 @@ impl Walk {
         self.strides.is_empty()
     }
 
+    /// Whether it reads one item again and again.
+    pub(super) fn is_still(&self) -> bool {
+        matches!(self.strides[..], [Stride { len: 1.., step: 0, .. }])
+    }
+
     /// The position in the argument of a position of the result.
     #[inline]
     pub fn position(&self, at: usize) -> usize {
@@ -295,13 +300,20 @@ fn copy_rows<T: Copy>(items: &[T], mut from: usize, inner: Stride, down: isize, 
 #[inline(always)]
 fn copy_short_rows<T: Copy, const N: usize>(items: &[T], mut from: usize, inner: Stride, down: isize, out: &mut [T]) {
     let (offsets, rows): ([isize; N], _) = (std::array::from_fn(|at| inner.offset(at)), out.as_chunks_mut::<N>().0);
-    let row = |from: usize| offsets.map(|offset| items[from.wrapping_add_signed(offset)]);
     match (inner.step, down) {
-        (_, 0) => rows.fill(row(from)),
-        (0, 1) => rows.iter_mut().zip(&items[from..]).for_each(|(slot, &item)| *slot = [item; N]),
+        (_, 0) => rows.fill(offsets.map(|offset| items[from.wrapping_add_signed(offset)])),
+        (0, 1) => rows.iter_mut().zip(&items[from..]).for_each(|(row, &item)| *row = [item; N]),
+        (0, _) => {
+            for row in rows {
+                (*row, from) = ([items[from]; N], from.wrapping_add_signed(down));
+            }
+        }
         _ => {
-            for slot in rows {
-                (*slot, from) = (row(from), from.wrapping_add_signed(down));
+            for row in rows {
+                for at in 0..N {
+                    row[at] = items[from.wrapping_add_signed(offsets[at])];
+                }
+                from = from.wrapping_add_signed(down);
             }
         }
     }

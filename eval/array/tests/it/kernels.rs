@@ -183,8 +183,8 @@ fn pieces_hold_the_items_of_their_ranges() {
     cuts.sort();
     for array in vectors(&mut rng, 5000).into_iter().chain([strings(&mut rng, 5000)]) {
         let ranges = cuts.windows(2).map(|pair| pair[0]..pair[1]);
-        for (piece, range) in array.pieces(&cx, ranges.clone()).unwrap().iter().zip(ranges) {
-            assert!(matches(&cx, piece, &array.slice(Layout::vector(range.len()), range).unwrap().into()));
+        for (piece, range) in array.pieces(&cx, ranges.clone()).unwrap().items().zip(ranges) {
+            assert!(matches(&cx, &piece, &array.slice(Layout::vector(range.len()), range).unwrap().into()));
         }
     }
 }

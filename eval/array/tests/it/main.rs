@@ -1,3 +1,4 @@
 //! Tests of the array crate through its public interface.
 
+mod arith;
 mod kernels;

@@ -5,11 +5,12 @@
 
 use std::borrow::Cow;
 
-use burin_array::{Array, Item, Layout, Value, limits, with_buffer};
+use burin_array::{Array, Context, Item, Layout, Value, limits, parallel, with_buffer};
 use burin_eval_core::Result;
 use burin_glyphs::bpl::Primitive;
+use burin_primitives::product;
 
-use super::tape::{Entries, Map, Tape, Term};
+use super::tape::{Entries, Map, Tape, Term, with_entries};
 use crate::Interpreter;
 use crate::function::primitive;
 use crate::operators::Lanes;
@@ -32,7 +33,7 @@ impl Interpreter {
     /// Going forwards, how much every entry changes when `starts` change by `seeds`. Going backwards, how much their
     /// sum, weighted by `seeds`, changes with every entry.
     pub(super) fn sweep(&mut self, tape: &Tape, starts: &Entries, seeds: &[f64], direction: Direction) -> Result<Sums> {
-        let mut sums = Sums { plain: limits::collect(std::iter::repeat_n(0.0, tape.entries))?, shadows: Vec::new() };
+        let mut sums = Sums { plain: parallel::build(&self.cx, tape.entries, 1, 1, |_, _| {})?, shadows: Vec::new() };
         starts.iter().zip(seeds).for_each(|(entry, seed)| sums.plain[entry] += seed);
         for index in 0..tape.terms.len() {
             self.cx.interrupt.check()?;
@@ -46,13 +47,10 @@ impl Interpreter {
         let backward = direction == Direction::Backward;
         let (sources, targets) = if backward { (&term.to, &term.from) } else { (&term.from, &term.to) };
         match &term.map {
-            Map::Scale(slopes) if sums.shadows.is_empty() && !is_tracked(slopes) => {
-                match slopes {
-                    Value::Array(_) => add_scaled(&mut sums.plain, sources, targets, &reals(slopes)?),
-                    atom => add_scaled(&mut sums.plain, sources, targets, &[real(atom)]),
-                }
-                Ok(())
-            }
+            Map::Scale(slopes) if sums.shadows.is_empty() && !is_tracked(slopes) => match slopes {
+                Value::Array(_) => add_scaled(&self.cx, &mut sums.plain, sources, targets, &reals(slopes)?),
+                atom => add_scaled(&self.cx, &mut sums.plain, sources, targets, &[real(atom)]),
+            },
             Map::Scale(slopes) => {
                 let live: Vec<_> = (0..sources.len()).filter(|&at| !sums.is_zero(sources.get(at))).collect();
                 let among =
@@ -70,17 +68,25 @@ impl Interpreter {
                 Ok(())
             }
             _ if sources.iter().all(|entry| sums.is_zero(entry)) => Ok(()),
+            Map::Times(matrix) | Map::TimesLeft(matrix)
+                if sums.shadows.is_empty()
+                    && !is_tracked(matrix)
+                    && let Some([from, to]) = runs(&mut sums.plain, sources, targets) =>
+            {
+                let items = reals(matrix)?;
+                let matrix = product::matrix(&items, matrix.shape()[1]);
+                let matrix = if backward { matrix.transpose() } else { matrix };
+                let (x, y) = match term.map {
+                    Map::TimesLeft(_) => (matrix, product::matrix(from, from.len() / matrix.ncols())),
+                    _ => (product::matrix(from, matrix.nrows()), matrix),
+                };
+                product::add_product(&self.cx, x, y, to)
+            }
             Map::Times(matrix) | Map::TimesLeft(matrix) => {
-                // A matrix times one column is that column, as a row, times the transpose.
-                let is_column = backward && matches!(term.map, Map::TimesLeft(_)) && sources.len() == matrix.tally();
-                let transposes = backward && !is_column;
-                let matrix =
-                    if transposes { track::permute(&self.cx, matrix.clone(), &[1, 0])? } else { matrix.clone() };
+                let matrix = if backward { track::permute(&self.cx, matrix.clone(), &[1, 0])? } else { matrix.clone() };
                 let (rows, columns, len) = (matrix.shape()[0], matrix.shape()[1], sources.len());
                 let (x, y) = match term.map {
-                    Map::TimesLeft(_) if !is_column => {
-                        (matrix, sums.read(sources, Layout::plain(&[columns, len / columns]))?)
-                    }
+                    Map::TimesLeft(_) => (matrix, sums.read(sources, Layout::plain(&[columns, len / columns]))?),
                     _ => (sums.read(sources, Layout::plain(&[len / rows, rows]))?, matrix),
                 };
                 let changes = self.inner_product(&primitive(Primitive::Plus), &primitive(Primitive::Times), x, y)?;
@@ -121,28 +127,37 @@ impl Interpreter {
     }
 }
 
+/// The sums of two runs of entries that are apart.
+fn runs<'a>(sums: &'a mut [f64], sources: &Entries, targets: &Entries) -> Option<[&'a mut [f64]; 2]> {
+    let (Entries::Run(from), Entries::Run(to)) = (sources, targets) else { return None };
+    sums.get_disjoint_mut([from.clone(), to.clone()]).ok()
+}
+
 /// `slopes` has one number for each entry, or one for all.
-fn add_scaled(sums: &mut [f64], sources: &Entries, targets: &Entries, slopes: &[f64]) {
-    match (sources, targets, slopes) {
-        (Entries::Run(from), Entries::Run(to), _)
-            if let Ok([from, to]) = sums.get_disjoint_mut([from.clone(), to.clone()]) =>
-        {
-            let pairs = to.iter_mut().zip(&*from);
+fn add_scaled(cx: &Context, sums: &mut [f64], sources: &Entries, targets: &Entries, slopes: &[f64]) -> Result<()> {
+    if let Some([from, to]) = runs(sums, sources, targets) {
+        return parallel::update(cx, to, 1, 2, |start, to| {
+            let pairs = to.iter_mut().zip(&from[start..]);
             match *slopes {
                 [slope] => pairs.for_each(|(sum, &change)| *sum += through(change, slope)),
-                _ => pairs.zip(slopes).for_each(|((sum, &change), &slope)| *sum += through(change, slope)),
+                _ => pairs.zip(&slopes[start..]).for_each(|((sum, &change), &slope)| *sum += through(change, slope)),
             }
-        }
-        (&Entries::Same { entry, .. }, Entries::Run(to), &[slope]) => {
-            let change = through(sums[entry], slope);
+        });
+    }
+    let last = slopes.len() - 1;
+    match (sources, targets) {
+        (&Entries::Same { entry, .. }, Entries::Run(to)) if last == 0 => {
+            let change = through(sums[entry], slopes[0]);
             sums[to.clone()].iter_mut().for_each(|sum| *sum += change);
         }
-        _ => {
-            for at in 0..sources.len() {
-                sums[targets.get(at)] += through(sums[sources.get(at)], slopes[at.min(slopes.len() - 1)]);
+        // Each loop is compiled for its own kinds of entries.
+        _ => with_entries!(sources, sources => with_entries!(targets, targets => {
+            for (at, (source, target)) in sources.zip(targets).enumerate() {
+                sums[target] += through(sums[source], slopes[at.min(last)]);
             }
-        }
+        })),
     }
+    Ok(())
 }
 
 fn carry(sums: &mut [f64], Lanes { len, stride, .. }: Lanes, slopes: &[f64], direction: Direction) {

@@ -44,6 +44,27 @@ pub enum Entries {
     Listed(Buffer<i32>),
 }
 
+/// Runs generic code on an iterator over some entries.
+macro_rules! with_entries {
+    ($entries:expr, $iterator:ident => $body:expr) => {
+        match $entries {
+            Entries::Run(run) => {
+                let $iterator = run.clone();
+                $body
+            }
+            &Entries::Same { entry, len } => {
+                let $iterator = (0..len).map(|_| entry);
+                $body
+            }
+            Entries::Listed(ids) => {
+                let $iterator = ids.iter().map(|&id| id.max(0) as usize);
+                $body
+            }
+        }
+    };
+}
+pub(super) use with_entries;
+
 impl Tape {
     /// The most terms. A loop on single numbers makes one for each operation, and would otherwise fill the memory.
     const MAX_TERMS: usize = 1 << 26;
@@ -94,10 +115,11 @@ impl Entries {
     /// Most lists are runs, which sweep faster and let the shadow be freed.
     pub fn listed(ids: Buffer<i32>) -> Self {
         // Without an early exit, the comparison runs on vectors.
-        let rises =
-            |part: &[i32]| part.iter().zip(&part[1..]).fold(true, |all, (a, b)| all & (b.wrapping_sub(*a) == 1));
-        match ids.first() {
-            Some(&first) if first > 0 && rises(&ids) => Self::Run(first as usize..first as usize + ids.len()),
+        let rises = || ids.array_windows().fold(0, |any, [a, b]| any | b.wrapping_sub(*a).wrapping_sub(1)) == 0;
+        match ids[..] {
+            [first @ (1..), ..] if ids[ids.len() - 1].abs_diff(first) as usize + 1 == ids.len() && rises() => {
+                Self::Run(first as usize..first as usize + ids.len())
+            }
             _ => Self::Listed(ids),
         }
     }

@@ -12,13 +12,17 @@ use crate::Interpreter;
 /// Each array has the shape `s`, but for the vectors.
 const SETUP: &str = "n←×/s ⋄ i←s⍴¯5ₓ+11ₓ|7ₓ×⍳⌊n ⋄ m←s⍴0.25×9|⍳n ⋄ b←m>1 ⋄ w←(↑⌽s)⍴2 ¯1 0 ⋄ h←(↑s)⍴1 2ₓ ⋄ total←0";
 
+const SHAPES: &str = "[3;4] [5;5] [4;1] [2;3;3] [70;3] [9;70] [40;40] [70;20]";
+
 #[test]
 fn fused_and_separate_calls_agree() {
     on_big_stack(|| {
         let mut fused = 0;
-        for seed in 0..120 {
-            let program = Generator(Rng::with_seed(seed)).program();
-            let ((wanted, _), (got, log)) = (run(Route::Never, &program), run(Route::Always, &program));
+        for seed in 0..130 {
+            // The usual route fuses only large arrays, and has loops of its own for them.
+            let (route, shapes) = if seed < 120 { (Route::Always, SHAPES) } else { (Route::Auto, "[95;90]") };
+            let program = Generator(Rng::with_seed(seed)).program(shapes);
+            let ((wanted, _), (got, log)) = (run(Route::Never, &program), run(route, &program));
             for ((got, wanted), input) in got.iter().zip(&wanted).zip(&program) {
                 assert_eq!(got, wanted, "seed {seed}: {input}, in\n{}", program.join("\n"));
             }
@@ -99,9 +103,9 @@ fn items(value: &Value) -> Vec<String> {
 struct Generator(Rng);
 
 impl Generator {
-    fn program(&mut self) -> Vec<String> {
+    fn program(&mut self, shapes: &str) -> Vec<String> {
         let settings = self.pick(r#"1 1 1 1 •prefs["kinds":"static"] •prefs["mathish":$f]"#);
-        let shape = self.pick("[3;4] [5;5] [4;1] [2;3;3] [70;3] [9;70] [40;40] [70;20]");
+        let shape = self.pick(shapes);
         let keys = if shape == "[3;4]" && self.0.bool() { r#"m←"a" "b" "c":m"# } else { "0" };
         let helper = format!("g←{{{}}}", self.term(2, "⍵ ⍵ 2").replace('g', "-"));
         let mut inputs = vec![format!("_←{settings}"), format!("s←{shape} ⋄ {SETUP} ⋄ {keys}"), helper + " ⋄ 0"];

@@ -1,11 +1,12 @@
 //! Replacing stretches of a graph with compiled loops, and keeping those loops for the next time.
 //!
 //! A loop computes in one lane and gives one result. Steps that the IR lacks, such as `exp` and changes of width, stay
-//! as kernels between the loops.
+//! as kernels between the loops. Where the machine has wider vectors than Cranelift, 64-bit floats go first to
+//! [`Graph::join_floats`], whose loops are faster there and need no compiling.
 
 use std::sync::Arc;
 
-use burin_array::arith::{Constant, Graph, Lane, Number, Op, Reg, Routine, Slice, SliceMut};
+use burin_array::arith::{Constant, Graph, Lane, Number, Op, Reg, Routine, Slice, SliceMut, has_wide_vectors};
 use burin_jit::{Code, Loop};
 use rustc_hash::FxHashMap;
 
@@ -34,8 +35,14 @@ impl Compiler {
         Self { is_eager, loops: FxHashMap::default() }
     }
 
-    /// Gives the number of loops that it put in. If `sums`, the root's loop may give a sum for each block.
-    pub fn compile(&mut self, graph: &mut Graph, root: Reg, sums: bool, positions: usize) -> usize {
+    /// Gives the number of loops that it put in, which may move the root. If `sums`, the root's loop may give a sum for
+    /// each block.
+    pub fn compile(&mut self, graph: &mut Graph, root: &mut Reg, sums: bool, positions: usize) -> usize {
+        let joined = if !self.is_eager && has_wide_vectors() { graph.join_floats(root) } else { 0 };
+        joined + self.compile_rest(graph, *root, sums, positions)
+    }
+
+    fn compile_rest(&mut self, graph: &mut Graph, root: Reg, sums: bool, positions: usize) -> usize {
         let lanes = loop_lanes(graph);
         // What a kernel reads must be stored, so a loop ends there.
         let mut is_stored = vec![false; graph.steps.len()];
@@ -94,6 +101,7 @@ fn routine(code: Arc<Code>, lane: Lane, arguments: &[Argument]) -> Routine {
             let arguments =
                 constants.iter().filter_map(|it| if it.is_some() { Some(it.as_slice()) } else { streams.next() });
             code.run(arguments, T::of_mut(out), len);
+            true
         })
     }
     match lane {

@@ -6,8 +6,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use burin_array::arith::{Along, View, Walk};
-use burin_array::{Context, Layout, Type, Value, limits};
+use burin_array::arith::{Along, View, Walk, Window};
+use burin_array::{Context, Kind, Layout, Type, Value, limits};
 use burin_glyphs::bpl::Primitive;
 use smallvec::{SmallVec, smallvec};
 
@@ -221,6 +221,14 @@ impl Node {
     /// If its items along an axis are a sliding window, the node and the axis that the window slides along.
     pub fn sliding(&self, along: Along) -> Option<(Rc<Self>, Along)> {
         if let Op::View(view, y) = &*self.op.borrow() { Some((y.clone(), view.sliding(along)?)) } else { None }
+    }
+
+    /// If it is the fold of a short window of floats, which needn't end a pass, the node that the window slides over.
+    pub fn short_window(&self) -> Option<(Rc<Self>, Window)> {
+        let Op::Fold(p, along, y) = &*self.op.borrow() else { return None };
+        let (source, own) = y.sliding(*along).filter(|_| y.of.kind == Kind::F64)?;
+        let window = Window { fold: choose(*p, Kind::F64)?.0, along: own, size: along.len };
+        window.is_short().then_some((source, window))
     }
 
     /// A term of the same type, from which a plan can tell the type of a call and whether it may fail.

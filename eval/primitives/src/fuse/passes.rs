@@ -44,7 +44,8 @@ fn to_store(root: &Rc<Node>) -> Vec<Rc<Node>> {
         let is_stored = match *op {
             _ if node.is_atom || at + 1 == order.len() => true,
             Op::View(..) => false,
-            Op::Fold(..) => true,
+            Op::Fold(..) if node.short_window().is_none() => true,
+            Op::Fold(..) => is_needed_later || own.is_scattered || own.is_repeated || own.is_partly_read,
             _ if own.is_repeated || own.is_partly_read && node.facts.may_fail => true,
             _ => (own.is_scattered || is_needed_later) && node.facts.cost > 1,
         };
@@ -131,13 +132,13 @@ fn store(cx: &Context, compiler: &mut Compiler, node: &Node, loops: &mut usize) 
     }
     let result = if let Some((p, along)) = fold {
         let whole = Layout::plain(&along.shape());
-        let folding = Folding::new(&mut plan, p, term, &whole, 1).ok_or(NO_KERNEL)?;
+        let mut folding = Folding::new(&mut plan, p, term, &whole, 1).ok_or(NO_KERNEL)?;
         let sums = folding.fold == Fold::Sum && along.takes_sums(&plan.graph);
-        *loops += compiler.compile(&mut plan.graph, folding.root, sums, whole.count());
+        *loops += compiler.compile(&mut plan.graph, &mut folding.root, sums, whole.count());
         folding.reduce(plan)?
     } else {
-        let root = plan.root(&term);
-        *loops += compiler.compile(&mut plan.graph, root, false, node.count);
+        let mut root = plan.root(&term);
+        *loops += compiler.compile(&mut plan.graph, &mut root, false, node.count);
         plan.store(root, term.of.kind, &layout)?
     };
     keep(cx, node, result.ok_or(Stop::Declined("a value outside its kind"))?);
@@ -197,6 +198,12 @@ impl Pass<'_, '_> {
             }
             Op::View(view, y) if let Some(term) = self.viewed(view.clone(), y)? => Some(term),
             Op::Unrolled(p, along, y) if let Some(term) = self.unrolled(*p, *along, y)? => Some(term),
+            Op::Fold(..)
+                if let Some((source, window)) = node.short_window().filter(|_| *walk == Walk::default())
+                    && let Op::Stored(Value::Array(array)) = &*source.op.borrow() =>
+            {
+                self.plan.read_windows(array, window)
+            }
             Op::View(..) | Op::Unrolled(..) | Op::Fold(..) => {
                 store(self.plan.cx, self.compiler, node, self.loops)?;
                 // That frees its operands, whose addresses may be used again.

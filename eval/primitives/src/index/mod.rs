@@ -32,7 +32,7 @@ pub fn locate(cx: &Context, of: &Layout, selectors: &Value, paired: bool) -> Res
     let items = items(selectors)?;
     let Plan { layout, mapping, is_item } = Plan::new(cx, of, read(&items)?, None, paired)?;
     limits::check_layout(&layout)?;
-    Ok(Selection { layout, positions: mapping.offsets()?, is_item })
+    Ok(Selection { layout, positions: mapping.into_offsets()?, is_item })
 }
 
 /// What one level of a path selects.

@@ -52,7 +52,7 @@ fn enclose_axes(cx: &Context, y: &Value, inner: &[usize]) -> Result<Value> {
     let size = cell.count();
     if cell.rank() == 1 && !cell.has_labels() {
         let rows = y.pieces(cx, (0..frame.count()).map(|at| at * size..(at + 1) * size))?;
-        return Ok(Array::from_items(frame, rows)?.into());
+        return Ok(rows.with_layout(frame).into());
     }
     let cells = limits::try_collect((0..frame.count()).map(|at| {
         cx.interrupt.check()?;
@@ -187,23 +187,32 @@ pub fn partition(cx: &Context, x: &Value, y: Value, along: Along) -> Result<Valu
     };
     let axis = along.of(y.layout())?;
     let ranges = match x.as_array().filter(|x| x.rank() == 1).and_then(Array::as_slice::<bool>) {
-        Some(flags) => rises(flags, y.shape()[axis])?,
-        None => rises(&marks(x)?, y.shape()[axis])?,
+        Some(flags) if flags.len() == y.shape()[axis] => true_runs(cx, flags)?,
+        _ => rises(&marks(x)?, y.shape()[axis])?,
     };
     parts(cx, y, axis, ranges.into_iter())
 }
 
-fn rises<T: Copy + Default + Ord>(marks: &[T], len: usize) -> Result<Vec<Range<usize>>> {
-    let zero = T::default();
+/// The runs start and end wherever a flag differs from the one before.
+fn true_runs(cx: &Context, flags: &[bool]) -> Result<Vec<Range<usize>>> {
+    let mut changes = limits::allocate(flags.len() + 1)?;
+    changes.extend(flags.first());
+    changes.extend(flags.array_windows().map(|[before, flag]| before != flag));
+    changes.extend(flags.last());
+    let edges = Value::from(true_positions(cx, &changes)?).wholes("positions")?;
+    limits::collect(edges.as_chunks().0.iter().map(|&[start, end]| start as usize..end as usize))
+}
+
+fn rises(marks: &[usize], len: usize) -> Result<Vec<Range<usize>>> {
     if let [mark] = *marks {
-        return Ok(Vec::from_iter((mark > zero && len > 0).then_some(0..len)));
+        return Ok(Vec::from_iter((mark > 0 && len > 0).then_some(0..len)));
     }
     if marks.len() != len {
         bail!(Length, "there are {} marks for an axis of length {len}", marks.len());
     }
     let (mut ranges, mut start) = (Vec::new(), 0);
-    for run in marks.chunk_by(|&before, &mark| (mark <= before) & ((mark > zero) | (before == zero))) {
-        if run[0] > zero {
+    for run in marks.chunk_by(|&before, &mark| (mark <= before) & ((mark > 0) | (before == 0))) {
+        if run[0] > 0 {
             limits::reserve(&mut ranges, 1)?;
             ranges.push(start..start + run.len());
         }
@@ -224,7 +233,7 @@ fn parts(cx: &Context, y: &Array, axis: usize, ranges: impl ExactSizeIterator<It
     };
     Ok(Value::from(match ranges.len() {
         0 => Array::empty(Layout::vector(0), part(0..0)?)?,
-        _ if y.rank() == 1 && !y.layout().has_labels() => Array::list(y.pieces(cx, ranges)?)?,
+        _ if y.rank() == 1 && !y.layout().has_labels() => y.pieces(cx, ranges)?,
         _ => Array::list(limits::try_collect(ranges.map(part))?)?,
     }))
 }

@@ -9,7 +9,7 @@ mod monads;
 
 use std::ops::Range;
 
-use burin_array::arith::{Binary, Constant, Graph, Lane, Reg, Unary, Walk, extremes};
+use burin_array::arith::{Binary, Constant, Graph, Lane, Reg, Unary, Walk, Window, extremes};
 use burin_array::{Array, Complex, Context, Data, Kind, Layout, Type, Value, limits};
 use burin_eval_core::Result;
 
@@ -70,6 +70,12 @@ impl<'a> Plan<'a> {
                 Some(Term { place: Place::Atom(atom), of, range })
             }
         }
+    }
+
+    /// The folds of a short window that slides over an array of 64-bit floats.
+    pub fn read_windows(&mut self, array: &Array, window: Window) -> Option<Term> {
+        let step = self.graph.read_windows(array.data(), window)?;
+        self.approximate(step, Type::strong(Kind::F64))
     }
 
     /// A term that could have any values of its type. A graph that has one is for looking at, not for running.

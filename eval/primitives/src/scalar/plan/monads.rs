@@ -91,8 +91,13 @@ impl Plan<'_> {
             let is_negative = self.graph.binary(Binary::Less, step, zero);
             self.graph.guard(is_negative);
         }
+        if is_dynamic && matches!(f, Monad::Circular(1 | 2, true)) {
+            let (one, size) = (self.number(step, 1.0), self.graph.unary(Unary::Abs, step));
+            let is_beyond = self.graph.binary(Binary::Less, one, size);
+            self.graph.guard(is_beyond);
+        }
         let result = self.graph.unary(op, step);
-        if matches!(f, Monad::Circular(0 | 8, _) | Monad::Circular(1 | 2 | 4 | 6 | 7, true) | Monad::LambertW) {
+        if matches!(f, Monad::Circular(0 | 8, _) | Monad::Circular(4 | 6 | 7, true) | Monad::LambertW) {
             self.guard_domain(&[step], result);
         }
         self.approximate(result, of)
