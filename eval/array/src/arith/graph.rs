@@ -154,7 +154,12 @@ impl Graph {
 
     #[inline]
     pub fn convert(&mut self, lane: Lane, y: Reg) -> Reg {
-        if self.lane(y) == lane { y } else { self.push(lane, Op::Convert(y)) }
+        match (&self.steps[y].op, self.lane(y), lane) {
+            (_, own, _) if own == lane => y,
+            // Booleans are bytes already.
+            (Op::Read(input, walk), Lane::Bool, Lane::U8) => self.push(lane, Op::Read(*input, walk.clone())),
+            _ => self.push(lane, Op::Convert(y)),
+        }
     }
 
     #[inline]

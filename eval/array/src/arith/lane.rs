@@ -133,6 +133,21 @@ macro_rules! with_lane {
 }
 pub(super) use with_lane;
 
+impl Slice<'_> {
+    /// The same items in their own lane or, if they are Booleans, in `U8`.
+    #[inline]
+    #[allow(unsafe_code)]
+    pub(super) fn read_as(self, lane: Lane) -> Self {
+        match (self, lane) {
+            // SAFETY: A Boolean is a byte that is 0 or 1, and the slice can't be written through.
+            (Self::Bool(flags), Lane::U8) => {
+                Self::U8(unsafe { std::slice::from_raw_parts(flags.as_ptr().cast(), flags.len()) })
+            }
+            _ => self,
+        }
+    }
+}
+
 impl Lane {
     /// The narrowest integer lane that holds a range.
     pub fn holding(least: i64, most: i64) -> Self {

@@ -202,7 +202,7 @@ impl<'a> Machine<'a> {
             // Any block of an argument that soon repeats is somewhere in this one.
             Op::Read(input, walk) if let Some(period) = job.short_period(walk) => with_lane!(step.lane, T => {
                 let mut items = vec![T::default(); len + period - 1];
-                walk.read(T::of(job.inputs[*input]), 0, &mut items);
+                walk.read(T::of(job.inputs[*input].read_as(step.lane)), 0, &mut items);
                 T::block(items)
             }),
             _ => Block::EMPTY,
@@ -252,18 +252,18 @@ impl<'a> Machine<'a> {
         let len = if matches!(self.job.steps[of].op, Op::Sum(..)) { 1 } else { len };
         match self.places[of] {
             Place::Room(from) => self.rooms[self.job.rooms[of]].all().part(from..from + len),
-            Place::Input(input, from) => self.job.inputs[input].part(from..from + len),
+            Place::Input(input, from) => self.job.inputs[input].read_as(self.job.steps[of].lane).part(from..from + len),
         }
     }
 
     fn step(&self, at: Reg, range: Range<usize>, mut out: SliceMut<'_>) {
         let operand = |of: &Reg| self.result(*of, range.len());
-        let all = |operands: &[Reg]| operands.iter().map(operand).collect::<SmallVec<[_; 8]>>();
+        let all = |operands: &[Reg]| operands.iter().map(operand).collect::<Vec<_>>();
         let Step { lane, op } = &self.job.steps[at];
         let mut succeeded = true;
         match op {
             Op::Read(input, walk) => {
-                with_lane!(*lane, T => walk.read(T::of(self.job.inputs[*input]), range.start, T::of_mut(out)));
+                with_lane!(*lane, T => walk.read(T::of(self.job.inputs[*input].read_as(*lane)), range.start, T::of_mut(out)));
             }
             Op::Slide(input, window) => window.read(f64::of(self.job.inputs[*input]), range.start, f64::of_mut(out)),
             Op::Convert(y) => succeeded = kernels::convert(operand(y), out),

@@ -1,7 +1,7 @@
 //! Replacing stretches of a graph with compiled loops, and keeping those loops for the next time.
 //!
 //! A loop computes in one lane and gives one result. Steps that the IR lacks, such as `exp` and changes of width, stay
-//! as kernels between the loops. Where the machine has wider vectors than Cranelift, 64-bit floats go first to
+//! as kernels between the loops. Where the machine has wider vectors than Cranelift, 64-bit floats go instead to
 //! [`Graph::join_floats`], whose loops are faster there and need no compiling.
 
 use std::sync::Arc;
@@ -38,19 +38,15 @@ impl Compiler {
     /// Gives the number of loops that it put in, which may move the root. If `sums`, the root's loop may give a sum for
     /// each block.
     pub fn compile(&mut self, graph: &mut Graph, root: &mut Reg, sums: bool, positions: usize) -> usize {
-        let joined = if !self.is_eager && has_wide_vectors() { graph.join_floats(root) } else { 0 };
-        joined + self.compile_rest(graph, *root, sums, positions)
-    }
-
-    fn compile_rest(&mut self, graph: &mut Graph, root: Reg, sums: bool, positions: usize) -> usize {
-        let lanes = loop_lanes(graph);
+        let joins_floats = !self.is_eager && has_wide_vectors();
+        let mut loops = if joins_floats { graph.join_floats(root) } else { 0 };
+        let (root, lanes) = (*root, loop_lanes(graph));
         // What a kernel reads must be stored, so a loop ends there.
         let mut is_stored = vec![false; graph.steps.len()];
         for (step, _) in graph.steps.iter().zip(&lanes).filter(|(_, lane)| lane.is_none()) {
             step.op.operands().into_iter().for_each(|operand| is_stored[operand] = true);
         }
         let mut is_needed: Vec<_> = graph.steps.iter().map(|step| matches!(step.op, Op::Guard(_))).collect();
-        let mut loops = 0;
         for at in (0..graph.steps.len()).rev() {
             if !is_needed[at] && at != root {
                 graph.steps[at].op = Op::Skip;
@@ -60,6 +56,7 @@ impl Compiler {
             // A sum of narrow integers is wider than they are.
             let sums = sums && at == root && !is_needed[at] && lane != Lane::I32;
             if lanes[at] == Some(lane)
+                && !(joins_floats && lane == Lane::F64)
                 && let (source, arguments) = Lowering::lower(graph, &lanes, &is_stored, at, sums)
                 && let Some(code) = self.code(source, positions)
             {

@@ -3,7 +3,7 @@
 //! Nothing here does any work on items. Each method gives None for a call that must be made in the usual way, which is
 //! also how every error of shape is found.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use burin_array::arith::{Along, View, Walk, Window};
@@ -46,6 +46,8 @@ pub(super) struct Node {
     pub glyph: Option<char>,
     pub site: usize,
     pub facts: Facts,
+    /// Bounds on its integers, as far as the pass that stored it knew them.
+    pub range: Cell<(i64, i64)>,
 }
 
 /// An operand of a pervasive call is an atom, or has as many items as the result.
@@ -109,7 +111,8 @@ impl Lazy {
         let (count, is_atom) = (layout.count(), layout.rank() == 0);
         let fits = count > 0 && facts.depth <= MOST_DEPTH && limits::check_layout(&layout).is_ok();
         let facts = Facts { cost: if is_atom { 0 } else { facts.cost }, ..facts };
-        let node = Node { op: RefCell::new(op), count, is_atom, of, glyph, site, facts };
+        let node =
+            Node { op: RefCell::new(op), count, is_atom, of, glyph, site, facts, range: (i64::MIN, i64::MAX).into() };
         (fits && suits(of.kind)).then(|| Self { layout, node: Rc::new(node) })
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use burin_array::arith::{Along, Fold, View, Walk};
-use burin_array::{Array, Context, Layout, Positions, Value, limits};
+use burin_array::{Array, Context, Kind, Layout, Positions, Value, limits};
 use burin_eval_core::{Result, error};
 use burin_glyphs::bpl::Primitive;
 use rustc_hash::FxHashMap;
@@ -139,7 +139,11 @@ fn store(cx: &Context, compiler: &mut Compiler, node: &Node, loops: &mut usize) 
     } else {
         let mut root = plan.root(&term);
         *loops += compiler.compile(&mut plan.graph, &mut root, false, node.count);
-        plan.store(root, term.of.kind, &layout)?
+        let stored = plan.store(root, term.of.kind, &layout)?;
+        if stored.is_some() && term.of.kind == Kind::Int {
+            node.range.set(term.range());
+        }
+        stored
     };
     keep(cx, node, result.ok_or(Stop::Declined("a value outside its kind"))?);
     Ok(())
@@ -187,7 +191,7 @@ impl Pass<'_, '_> {
     fn compute(&mut self, node: &Node, walk: &Walk) -> Result<Term, Stop> {
         let op = node.op.borrow().clone();
         let term = match &op {
-            Op::Stored(value) => self.plan.read(value, walk.clone()),
+            Op::Stored(value) => self.plan.read(value, walk.clone()).map(|it| it.within(node.range.get())),
             Op::Monad(f, y) => {
                 let y = self.term(y, walk)?;
                 self.plan.monad(*f, y)

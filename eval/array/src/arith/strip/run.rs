@@ -3,7 +3,6 @@
 
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
-use smallvec::SmallVec;
 
 use super::{Action, Operand, Program};
 use crate::arith::lane::{Block, Element, with_lane};
@@ -37,7 +36,7 @@ impl Program {
         if len < WIDEST {
             return self.run_padded(inputs, out);
         }
-        let mut kept = SmallVec::<[_; 2]>::from_elem(Slot([0.0; WIDEST]), self.slots);
+        let mut kept = Vec::<Slot>::with_capacity(self.slots);
         let (kept, results) = (kept.as_mut_ptr(), out.shared().lane());
         let out = match &mut out {
             SliceMut::Bool(flags) => flags.as_mut_ptr().cast(),
@@ -53,11 +52,11 @@ impl Program {
             };
             Located { action, address, step }
         };
-        let mut program: SmallVec<[_; 32]> = self.instructions.iter().map(locate).collect();
         let action = if results == Lane::Bool { Action::StoreFlags } else { Action::Store };
-        program.push(Located { action, address: out, step: results.size() });
+        let store = Located { action, address: out, step: results.size() };
+        let program = Vec::from_iter(self.instructions.iter().map(locate).chain([store]));
         // SAFETY: Each address has a whole slot behind it, or `len` items of the type that its action takes. The
-        // assembler gives an operand to each action that needs one, and stores only to slots that are kept.
+        // assembler gives an operand to each action that needs one, and stores only to kept slots, each before it is read.
         unsafe { run(&program, len) }
     }
 

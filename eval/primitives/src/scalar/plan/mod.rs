@@ -42,6 +42,9 @@ enum Place {
 /// Below this many items, a wider lane costs less than finding the true range.
 const WORTH_MEASURING: usize = 512;
 
+/// Sums and products in this range are in the narrowest lane already.
+const SMALL: Range<i64> = 0..16;
+
 impl<'a> Plan<'a> {
     #[inline]
     pub fn new(cx: &'a Context) -> Self {
@@ -180,7 +183,8 @@ impl<'a> Plan<'a> {
     /// Narrows the range of an argument to that of its items, so that results can stay in narrow lanes.
     pub fn measure(&mut self, term: &mut Term) -> (i128, i128) {
         let (&Place::Step(step), Kind::Int) = (&term.place, term.of.kind) else { return term.wide_range() };
-        let Some(data) = self.graph.input(step).filter(|it| it.len() >= WORTH_MEASURING) else {
+        let is_small = SMALL.contains(&term.range.0) && SMALL.contains(&term.range.1);
+        let Some(data) = self.graph.input(step).filter(|it| it.len() >= WORTH_MEASURING && !is_small) else {
             return term.wide_range();
         };
         if let Some(&(_, range)) = self.measured.iter().find(|(measured, _)| *measured == data.extent()) {
@@ -253,6 +257,15 @@ impl Term {
     /// The narrowest lane that holds an integer term.
     pub fn lane(&self) -> Lane {
         Lane::holding(self.range.0, self.range.1)
+    }
+
+    pub fn range(&self) -> (i64, i64) {
+        self.range
+    }
+
+    /// The same term, whose values are known to be in a range.
+    pub fn within(self, (least, most): (i64, i64)) -> Self {
+        Self { range: (self.range.0.max(least), self.range.1.min(most)), ..self }
     }
 
     fn wide_range(&self) -> (i128, i128) {
