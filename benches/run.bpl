@@ -17,7 +17,8 @@ kernels←[
   "group means":{keys{(+/⍵)÷≢⍵}⌸x};
   "histogram":{counts←1000⍴0ₓ ⋄ counts.[keys]+←1ₓ ⋄ counts};
   "sorted rows":{<⍤1⊢rows};
-  "running sums":{+⍀m}
+  "running sums":{+⍀m};
+  "shortest paths":{{⍵⌊.+⍵}300 300↑m}
 ]
 
 ⍝ Chains of primitives that can run as one loop.
