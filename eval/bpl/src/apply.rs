@@ -12,7 +12,7 @@ use crate::function::{Form, as_primitive, category, form, is_callable, pervades}
 use crate::{Interpreter, system, track};
 
 /// What a call gives: perhaps a value, which isn't displayed if it is shy.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Returned {
     pub value: Option<Value>,
     pub shy: bool,

@@ -138,8 +138,11 @@ impl Interpreter {
         for (at, TopLevel { offset, expression }) in all.iter().enumerate() {
             // Holding the last value through the next statement would make a write to it copy it.
             drop(last);
-            // An interrupt may have come before the interpreter caught up with what compiled code had printed.
-            self.typed.printed = 0;
+            // An interrupt may have come before the interpreter caught up with what compiled code had done. The
+            // statements of `⍎`, which display no last value, may be on the way to that.
+            if display_last {
+                self.typed.journal = Default::default();
+            }
             self.cx.interrupt.check()?;
             let code = Rc::new(Code { source: source.clone(), offset: (*offset).into(), numerics, in_handler });
             let statement = Statement { expression, code: &code, cache: &Cache::default(), line: None };

@@ -56,7 +56,7 @@ pub struct Parent {
     pub frame: usize,
     /// Tells that frame from a later one at the same position.
     serial: u64,
-    module: usize,
+    pub module: usize,
 }
 
 /// Where one binding is, for as long as no frame comes or goes.

@@ -19,10 +19,7 @@ impl Interpreter {
                 return self.host.show(output, &|| grid::of(value, &self.style, &self.cx));
             }
             _ if matches!(value, Value::Function(_)) => bail!(Domain, "⎕← prints a subject, not a function"),
-            _ if self.typed.printed > 0 => {
-                self.typed.printed -= 1;
-                return Ok(());
-            }
+            _ if self.typed.journal.skip_output() => return Ok(()),
             _ => Output::text(kind, self.shown(value, &self.style.explicit())?),
         };
         self.host.emit(output)

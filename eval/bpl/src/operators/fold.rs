@@ -72,9 +72,7 @@ impl Interpreter {
         {
             return Ok(result);
         }
-        if let Some(result) =
-            self.fold_compiled(if axis == 0 { Operator::SlashBar } else { Operator::Slash }, f, &seed, &y)?
-        {
+        if let Some(result) = self.fold_compiled([Operator::SlashBar, Operator::Slash], axis, f, &seed, &y)? {
             return Ok(result);
         }
         // Arithmetic on no floats still gives floats.
@@ -108,17 +106,19 @@ impl Interpreter {
         if frame.rank() == 0 { Ok(results.swap_remove(0)) } else { track::place(&frame, results) }
     }
 
-    /// Folds a vector, or reduces a matrix, in one compiled loop, if that can be done.
+    /// Folds a vector or a simple matrix in one compiled loop, if it can. There is an operator for each axis.
     fn fold_compiled(
         &mut self,
-        operator: Operator,
+        operators: [Operator; 2],
+        axis: usize,
         f: &Value,
         seed: &Option<Value>,
         y: &Value,
     ) -> Result<Option<Value>> {
-        let is_compiled = y.rank() == 1 || y.rank() == 2 && operator != Operator::Backslash;
+        let is_compiled = y.rank() == 1 || y.rank() == 2 && y.kind() != Kind::Mixed;
         let count = if is_compiled { y.size().saturating_sub(1) } else { 0 };
-        Ok(self.loop_compiled((operator, f, None), count, seed.as_ref(), y)?.and_then(|returned| returned.value))
+        let whole = (operators[axis.min(1)], f, None);
+        Ok(self.loop_compiled(whole, count, seed.as_ref(), y)?.and_then(|returned| returned.value))
     }
 
     /// Reduces by a primitive without a call for each item, where that gives the same result.
@@ -161,7 +161,7 @@ impl Interpreter {
         if let Some(result) = at_once {
             return Ok(result);
         }
-        if let Some(result) = self.fold_compiled(Operator::Backslash, f, &seed, &y)? {
+        if let Some(result) = self.fold_compiled([Operator::BackslashBar, Operator::Backslash], axis, f, &seed, &y)? {
             return Ok(result);
         }
         // A test gives Booleans after each lane's first item. They take that item's kind, and keep the result uniform.

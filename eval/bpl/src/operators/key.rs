@@ -4,21 +4,17 @@ use std::rc::Rc;
 
 use burin_array::{Array, Classes, FILL, Layout, Value, classify, limits};
 use burin_eval_core::{Result, bail};
-use burin_glyphs::bpl::Primitive;
+use burin_glyphs::bpl::{Operator, Primitive};
 use burin_primitives::report_positions;
 
-use crate::{Interpreter, track};
+use crate::{Interpreter, brackets, track};
+
+/// With larger groups than this on average, one compiled loop wouldn't repay finding them again.
+const SMALL_GROUP: usize = 32;
 
 impl Interpreter {
     pub(crate) fn key(&mut self, f: &Value, x: Option<Value>, y: Value) -> Result<Value> {
-        let (keys, values) = if let Some(x) = x { (x, Some(y)) } else { (y, None) };
-        if let Some(unit) = values.iter().chain([&keys]).find(|it| it.rank() == 0) {
-            bail!(Rank, "⌸ groups major cells, which {} doesn't have", unit.describe());
-        }
-        if let Some(values) = values.as_ref().filter(|values| values.tally() != keys.tally()) {
-            bail!(Length, "⌸ has {} keys for {} major cells", keys.tally(), values.tally());
-        }
-        let classes = classify(&self.cx, &keys.plain().to_array()?)?;
+        let (keys, values, classes) = self.classes(x, y)?;
         let frame = Layout::vector(classes.firsts.len());
         if frame.count() == 0 {
             let key = burin_array::Cells::new(keys.plain().clone(), keys.rank() - 1).get(FILL)?;
@@ -30,6 +26,11 @@ impl Interpreter {
         if let Some(result) = self.inline_groups(f, &keys, values.as_ref(), &classes)? {
             return Ok(result);
         }
+        let (x, y) = values.as_ref().map_or((None, &keys), |values| (Some(&keys), values));
+        let count = if keys.tally() / frame.count() <= SMALL_GROUP { frame.count() } else { 0 };
+        if let Some(returned) = self.loop_compiled((Operator::QuadEqual, f, None), count, x, y)? {
+            return returned.required();
+        }
         let (members, mut start) = (sorted_by_class(&classes)?, 0);
         let mut results = limits::allocate(frame.count())?;
         for (&first, &end) in classes.firsts.iter().zip(&members.ends) {
@@ -38,6 +39,28 @@ impl Interpreter {
             start = end;
         }
         track::assemble(&frame, results)
+    }
+
+    /// A vector of the groups' keys, all the groups end to end, and where each starts and the last ends.
+    pub(crate) fn groups(&mut self, x: Option<Value>, y: Value) -> Result<[Value; 3]> {
+        let (keys, values, classes) = self.classes(x, y)?;
+        let Members { positions, ends } = sorted_by_class(&classes)?;
+        let firsts = limits::try_collect(classes.firsts.iter().map(|&at| track::major(&keys, at, &self.cx.numerics)))?;
+        let starts = Array::vector([0].into_iter().chain(ends).map(|at| at as i64).collect());
+        Ok([brackets::list(firsts)?, self.group(&keys, values.as_ref(), &positions)?, starts.into()])
+    }
+
+    /// The keys, any values, and the classes of the keys.
+    fn classes(&self, x: Option<Value>, y: Value) -> Result<(Value, Option<Value>, Classes)> {
+        let (keys, values) = if let Some(x) = x { (x, Some(y)) } else { (y, None) };
+        if let Some(unit) = values.iter().chain([&keys]).find(|it| it.rank() == 0) {
+            bail!(Rank, "⌸ groups major cells, which {} doesn't have", unit.describe());
+        }
+        if let Some(values) = values.as_ref().filter(|values| values.tally() != keys.tally()) {
+            bail!(Length, "⌸ has {} keys for {} major cells", keys.tally(), values.tally());
+        }
+        let classes = classify(&self.cx, &keys.plain().to_array()?)?;
+        Ok((keys, values, classes))
     }
 
     /// The major cells at some positions, or with no values, the positions themselves.

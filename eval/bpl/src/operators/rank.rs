@@ -21,7 +21,7 @@ impl Interpreter {
         let [monadic, left, right] = read_ranks(ranks)?;
         let y = Framed::new(cell_rank(if x.is_some() { right } else { monadic }, y.rank()), y);
         let x = x.map(|x| Framed::new(cell_rank(left, x.rank()), x));
-        let longest = x.iter().chain([&y]).map(|it| it.frame()).max_by_key(|it| it.rank()).filter(|it| it.rank() == 1);
+        let longest = x.iter().chain([&y]).map(|it| it.frame()).max_by_key(|it| it.rank()).filter(|it| it.rank() > 0);
         let (whole, count) = ((Operator::JotDiaeresis, f, Some(ranks)), longest.map_or(0, Layout::count));
         match self.loop_compiled(whole, count, x.as_ref().map(|x| &x.whole), &y.whole)? {
             Some(returned) => Ok(returned),
@@ -30,6 +30,9 @@ impl Interpreter {
     }
 
     pub(crate) fn stencil(&mut self, f: &Value, spec: &Value, y: Value) -> Result<Returned> {
+        if let Some(returned) = self.loop_compiled((Operator::QuadDiamond, f, Some(spec)), y.size(), None, &y)? {
+            return Ok(returned);
+        }
         let (cx, rank) = (&self.cx, std::cell::Cell::new(0));
         let windows = follow(Some(spec.clone()), y, &Options::default(), &|spec, y, _| {
             let cells = burin_primitives::windows(cx, &spec.unwrap_or(Value::Bool(false)), &y)?;

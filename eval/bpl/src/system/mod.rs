@@ -38,6 +38,9 @@ pub struct State {
 }
 
 pub fn call(interpreter: &mut Interpreter, function: System, x: Option<Value>, y: Value) -> Result<Returned> {
+    if let Some(answer) = interpreter.typed.journal.replay(function, x.is_some()) {
+        return answer;
+    }
     check_valence(function, x.is_some())?;
     outside::admit(interpreter, function, x.as_ref(), Some(&y))?;
     let (cx, x) = (&interpreter.cx, x.as_ref());

@@ -7,14 +7,17 @@ use std::rc::Rc;
 
 use burin_analysis_bpl::hir::Joiner;
 use burin_analysis_bpl::step::Pattern;
-use burin_array::{Array, Context, Data, Item, Kind, Layout, Value, limits, with_buffer};
+use burin_array::{Array, Context, Data, Item, Kind, Layout, Shape, Value, limits, with_buffer};
+use burin_eval_core::bail;
 use burin_glyphs::bpl::{Operator, Primitive};
 use burin_primitives::Options;
 use burin_primitives::scalar::Conversion;
 use smallvec::{SmallVec, smallvec};
 
+use super::effects::is_closed;
+use super::pieces;
 use super::shape::Maker;
-use crate::function::{as_primitive, native};
+use crate::function::{Form, as_primitive, native};
 use crate::path::{self, Level, Path};
 use crate::{Interpreter, Returned, brackets, track};
 
@@ -30,8 +33,20 @@ pub enum Action {
     /// The keys and values of a list's entries. It says which have keys.
     Entries(Vec<bool>),
     Cells,
-    /// A vector of cells, which it assembles.
-    Mix,
+    /// The lengths of some axes. It gives an array for the code to fill.
+    Blank(Kind),
+    /// What [`pieces::join`] takes. It says which pieces are views.
+    Pieces(Kind, Vec<bool>),
+    /// Text that [`is_closed`].
+    Execute,
+    /// The right operand and the arguments of `@`. It gives the arguments for the left operand.
+    Part,
+    /// The right operand and the right argument of `@`, and the result of the left operand.
+    Put,
+    /// The argument of a stencil. It gives the items of all the windows, and the length of each axis that they have.
+    Windows(Value),
+    /// The arguments of Key. It gives what [`Interpreter::groups`] does, and the number of groups.
+    Groups,
     /// An array and its selectors. If it says so, they must select one item.
     Select(Vec<Selection>, bool),
     Destructure(Pattern),
@@ -105,6 +120,12 @@ impl Action {
                 values.push(Value::count(layout.count()));
                 return kind.map_or(Some(()), |kind| blank(layout, kind).map(|array| values.push(array)));
             }
+            Self::Blank(kind) => {
+                let shape = values.iter().map(|len| Some(len.as_whole()? as usize)).collect::<Option<Shape>>()?;
+                let layout = Layout::plain(&shape);
+                limits::check_layout(&layout).ok().and_then(|()| blank(layout, *kind))?
+            }
+            Self::Pieces(kind, are_views) => pieces::join(&interpreter.cx, *kind, are_views, values)?,
             Self::Flag => Value::Bool(values[0].flag("a predicate").ok()?),
             Self::Length => Value::count(Some(&values[0]).filter(|it| it.rank() == 1)?.size()),
             _ => return self.run_rare(interpreter, std::mem::take(values)).map(|results| *values = results),
@@ -128,7 +149,34 @@ impl Action {
                 brackets::entries(entries.collect::<Option<_>>()?, &interpreter.cx).ok()?
             }
             Self::Cells => brackets::cells(std::mem::take(&mut operands)).ok()?,
-            Self::Mix => brackets::cells(operands.pop()?.items().collect()).ok()?,
+            Self::Execute => interpreter.execute(None, operands.pop().filter(is_closed)?).ok()?.value?,
+            Self::Part => {
+                let arguments = Rc::new(Cell::new(None));
+                let kept = arguments.clone();
+                let record = native("", move |_, x, y| {
+                    kept.set(Some(x.into_iter().chain([y]).collect()));
+                    bail!(Domain, "the rest of the call isn't wanted")
+                });
+                operate(interpreter, Operator::At, record, &mut operands);
+                return arguments.take();
+            }
+            Self::Put => {
+                let constant = Form::Monadic(Operator::TildeDiaeresis, operands.pop()?).build().ok()?;
+                let y = operands.pop()?;
+                interpreter.under(&constant, &operands[0], None, y).ok()?
+            }
+            Self::Windows(spec) => {
+                let windows = burin_primitives::windows(&interpreter.cx, spec, &operands[0]).ok()?.into_whole();
+                let lengths: Vec<_> = windows.shape().iter().copied().map(Value::count).collect();
+                let (all, windows) = (Layout::vector(windows.size()), windows.into_array().ok()?);
+                return Some([windows.with_layout(all).into()].into_iter().chain(lengths).collect());
+            }
+            Self::Groups => {
+                let y = operands.pop()?;
+                let [keys, members, starts] = interpreter.groups(operands.pop(), y).ok()?;
+                let count = Value::count(keys.size());
+                return Some(vec![keys, members, starts, count]);
+            }
             Self::Destructure(pattern) => return interpreter.destructure(pattern, operands.pop()?).ok(),
             Self::StandIn if operands[0].size() == 0 => operands[0].prototype().ok()?,
             Self::StandIn => operands[0].item(0),

@@ -1,59 +1,130 @@
-//! Translating the operators that call their operands on rows, columns and other cells.
+//! Translating the operators that call their operands on rows, columns, windows, groups and other cells.
+//!
+//! The cells of a simple array are views, which an operand that is translated in place reads where they lie.
 
-use burin_array::Kind;
-use burin_glyphs::bpl::Operator;
+use burin_array::{Array, Kind, Layout, Value};
+use burin_glyphs::bpl::{Operator, Primitive};
 use burin_jit::{self as ir, Binary, Test};
 
 use super::actions::Action;
-use super::pervasive::Lazy;
-use super::shape::{MAX_LIST, Maker, Shape, storage};
+use super::lazy::Lazy;
+use super::run::Request;
+use super::shape::{COUNT, MAX_LIST, Maker, Shape};
 use super::statements::Translation;
-use super::symbolic::Symbolic;
-use super::unit::Decline;
+use super::symbolic::{Boxed, Hold, Symbolic};
+use super::unit::{Decline, Key};
+use crate::function::primitive;
+use crate::operators::Fold;
 use crate::operators::rank::{cell_rank, read_ranks};
 
+const NOT_SIMPLE: &str = "an argument isn't a simple array";
+
 impl Translation<'_, '_> {
-    /// Rank. Where each argument is one cell, a vector of atoms or a matrix of rows, the loop finds the cells itself.
+    /// Rank. The loop finds the cells itself where the arguments are simple, and any frames have one rank.
     pub fn rank(&mut self, parts: &[Symbolic], x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
-        let Some(Ok([monadic, left, right])) = self.constant_of(&parts[1]).map(|it| read_ranks(&it)) else {
+        let ranks = self.constant_of(&parts[1]).and_then(|it| read_ranks(&it).ok());
+        let frames = ranks.and_then(|[monadic, left, right]| {
+            let all = x.iter().map(|x| (x, left)).chain([(&y, if x.is_some() { right } else { monadic })]);
+            let rank = |it: &Symbolic| it.as_atom().map(|_| 0).or_else(|| it.shape().boxed().rank());
+            all.map(|(it, wanted)| rank(it).map(|all| all - cell_rank(wanted, all))).collect::<Option<Vec<_>>>()
+        });
+        let longest = frames.iter().flatten().copied().max().unwrap_or(0);
+        let Some(frames) = frames.filter(|all| longest > 0 && all.iter().all(|&it| it == 0 || it == longest)) else {
             return self.map_cells(Operator::JotDiaeresis, parts, x, y);
         };
-        let (mut sides, mut frames) = (Vec::new(), Vec::new());
-        let all = x.iter().map(|x| (x, left)).chain([(&y, if x.is_some() { right } else { monadic })]);
-        let ranks = |(it, wanted): (&Symbolic, i64)| match self.shape(it).boxed() {
-            _ if it.as_atom().is_some() => Some((0, 0)),
-            Shape::Array { rank, .. } => {
-                Some((rank, cell_rank(wanted, rank))).filter(|&(all, cell)| all == cell || all == cell + 1 && cell < 2)
+        let (mut sides, mut frame) = (Vec::new(), Vec::new());
+        for (argument, rank) in x.into_iter().chain([y]).zip(frames) {
+            if rank == 0 {
+                sides.push((self.made(argument)?, None));
+                continue;
+            }
+            let argument = self.indexable(argument)?;
+            let mut axes = self.axes(&argument).ok_or(NOT_SIMPLE)?;
+            let cell = axes.split_off(rank);
+            for (own, other) in axes.iter().zip(std::mem::replace(&mut frame, axes.clone())) {
+                let agree = self.code.function.test(Test::Equal, *own, other);
+                self.code.check(agree);
+            }
+            sides.push((argument, Some(cell)));
+        }
+        self.assemble(&frame, |this, at| {
+            let mut cells = Vec::new();
+            for (argument, cell) in &sides {
+                let width = argument.seen_beyond(0).and_then(|it| it.shape().last().copied());
+                cells.push(cell.as_ref().map_or(Ok(argument.borrowed()), |cell| this.cell(argument, cell, width, at))?);
+            }
+            let y = cells.remove(cells.len() - 1);
+            this.call_operand(&parts[0], cells.pop(), y)
+        })
+    }
+
+    pub fn stencil(&mut self, parts: &[Symbolic], x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+        // An empty array shows how many axes the windows move along, and how wide they are.
+        let (key, cx) = (self.here.and(Operator::QuadDiamond), &self.compiler.interpreter.cx);
+        let tried = match (self.constant_of(&parts[1]), &x, y.shape().boxed()) {
+            (Some(spec), None, Shape::Array { kind, rank }) if !self.is_refuted(key.and(0usize)) => {
+                let none = Array::empty(Layout::plain(&vec![0; rank]), Value::zero(kind));
+                none.and_then(|none| burin_primitives::windows(cx, &spec, &none.into())).ok().map(|it| (spec, kind, it))
             }
             _ => None,
         };
-        let Some(ranks) = all.map(ranks).collect::<Option<Vec<_>>>().filter(|all| all.iter().any(|it| it.0 > it.1))
-        else {
-            return self.map_cells(Operator::JotDiaeresis, parts, x, y);
-        };
-        for (argument, (rank, cell)) in x.into_iter().chain([y]).zip(ranks) {
-            let argument = if rank > cell { self.indexable(argument) } else { self.made(argument) }?;
-            frames.extend((rank > cell).then(|| self.axis(&argument, 0)).transpose()?);
-            sides.push((argument, (rank > cell).then_some(cell)));
-        }
-        let positions = self.positions(&frames)?;
-        let results = self.map(vec![positions], false, &|this, _, at| {
-            let (at, mut cells) = (position(&at)?, Vec::new());
-            for (argument, cell) in &sides {
-                cells.push(match cell {
-                    None => argument.borrowed(),
-                    Some(0) => this.item(argument, at)?,
-                    Some(_) => this.row(argument, at)?,
-                });
-            }
-            let y = cells.remove(cells.len() - 1);
-            this.call(&parts[0], cells.pop(), y)
-        })?;
-        if self.shape(&results) == Shape::Any { self.compute_one(Action::Mix, vec![results]) } else { Ok(results) }
+        let Some((spec, kind, like)) = tried else { return self.map_cells(Operator::QuadDiamond, parts, x, y) };
+        let (y, mut shapes) = (self.made(y)?, vec![Shape::Array { kind, rank: 1 }]);
+        shapes.resize(1 + like.whole().rank(), COUNT);
+        let results = self.find_cells(Action::Windows(spec), &[y.borrowed()], &shapes, key)?;
+        let axes: Vec<_> = results[1..].iter().map(position).collect::<Result<_, _>>()?;
+        let (frame, cell) = axes.split_at(like.frame.rank());
+        self.assemble(frame, |this, at| {
+            let window = this.cell(&results[0], cell, Some(like.cell.count()), at)?;
+            this.call_operand(&parts[0], None, window)
+        })
     }
 
-    /// The runtime finds the cells and assembles the results, and a loop makes the calls in between.
-    pub fn map_cells(
+    pub fn key(&mut self, parts: &[Symbolic], x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+        let has_keys = y.seen_beyond(0).is_some_and(|it| it.layout().has_labels());
+        let members = match (&x, y.shape().boxed()) {
+            (None, _) if !has_keys => Shape::Array { kind: Kind::Int, rank: 1 },
+            (Some(_), simple @ Shape::Array { .. }) => simple,
+            _ => return self.map_cells(Operator::QuadEqual, parts, x, y),
+        };
+        let operands = x.into_iter().chain([y]).map(|it| self.made(it).map(|it| it.borrowed()));
+        let operands = operands.collect::<Result<Vec<_>, _>>()?;
+        let keys = Some(operands[0].shape()).filter(|it| it.rank() == Some(1)).unwrap_or(Shape::Any);
+        let shapes = [keys, members, Shape::Array { kind: Kind::Int, rank: 1 }, COUNT];
+        let found = self.find_cells(Action::Groups, &operands, &shapes, self.here)?;
+        let axes = self.axes(&found[1]).ok_or(NOT_SIMPLE)?;
+        let size = self.product(&axes[1..]);
+        self.assemble(&[position(&found[3])?], |this, at| {
+            let (key, next) = (this.item(&found[0], at)?, this.offset(at, 1));
+            let (start, end) = (position(&this.item(&found[2], at)?)?, position(&this.item(&found[2], next)?)?);
+            let f = &mut this.code.function;
+            let (first, len) = (f.binary(Binary::Multiply, start, size), f.binary(Binary::Subtract, end, start));
+            let group = this.view(found[1].borrowed(), first, None, [&[len], &axes[1..]].concat())?;
+            this.call_operand(&parts[0], Some(key), group.into())
+        })
+    }
+
+    /// Inside a dfn, large arguments are left to the interpreter, which may do all their cells at once.
+    fn find_cells(
+        &mut self,
+        action: Action,
+        operands: &[Symbolic],
+        shapes: &[Shape],
+        key: Key,
+    ) -> Result<Vec<Symbolic>, Decline> {
+        let is_inside = self.dfn_number().is_some();
+        if is_inside {
+            self.expect_small(operands)?;
+        }
+        let results = self.ask(Request::Compute(action), None, operands, shapes, key);
+        if is_inside {
+            self.assume_small();
+        }
+        Ok(results)
+    }
+
+    /// The general way. The runtime finds the cells and assembles the results, and a loop makes the calls in between.
+    fn map_cells(
         &mut self,
         operator: Operator,
         parts: &[Symbolic],
@@ -64,10 +135,14 @@ impl Translation<'_, '_> {
         let operands = parts[1..].iter().cloned().chain(x).chain([y]).map(|it| self.made(it).map(|it| it.borrowed()));
         let operands = operands.collect::<Result<Vec<_>, _>>()?;
         self.expect_small(&operands)?;
-        let arguments = self.compute(Action::Calls(operator), operands.clone(), sides)?;
+        let mut arguments = self.compute(Action::Calls(operator), operands.clone(), sides)?;
         self.assume_small();
         if arguments.iter().any(|it| it.as_atom().is_some()) {
             return Err("an operator has no cells".into());
+        }
+        // An atom goes to every call as it is, and may be weak.
+        for (cells, whole) in arguments.iter_mut().rev().zip(operands.iter().rev()).filter(|it| it.1.as_atom().is_some()) {
+            *cells = whole.clone();
         }
         let results = self.each(&parts[0], arguments, false)?;
         self.compute_one(Action::Assemble(operator), [operands, vec![results]].concat())
@@ -81,14 +156,13 @@ impl Translation<'_, '_> {
             let paired = this.each(g, vec![row, column], false)?;
             this.value_of(&reduce, None, paired)
         };
-        match (self.shape(&x), self.shape(&y)) {
-            (Shape::Array { rank: 1, .. }, Shape::Array { rank: 1, .. }) => product(self, x, y),
-            (Shape::Array { rank: 2, .. }, Shape::Array { rank: 2, .. }) => {
-                let (rows, columns) = (self.axis(&x, 0)?, self.axis(&y, 1)?);
-                let frame = vec![self.positions(&[rows])?, self.positions(&[columns])?];
+        match (self.axes(&x).as_deref(), self.axes(&y).as_deref()) {
+            (Some([_]), Some([_])) => product(self, x, y),
+            (Some(left @ &[rows, _]), Some(right @ &[_, columns])) => {
+                let frame = vec![self.positions(rows), self.positions(columns)];
                 self.map(frame, true, &|this, row, column| {
-                    let row = this.lane(&x, false, position(&row.unwrap_or(Symbolic::Absent))?)?;
-                    let column = this.lane(&y, true, position(&column)?)?;
+                    let row = this.lane(&x, left, false, position(&row.unwrap_or(Symbolic::Absent))?)?;
+                    let column = this.lane(&y, right, true, position(&column)?)?;
                     product(this, row, column)
                 })
             }
@@ -96,74 +170,99 @@ impl Translation<'_, '_> {
         }
     }
 
-    pub fn reduce_matrix(
+    /// Reduces or scans a simple matrix, one lane after another.
+    pub fn fold_matrix(&mut self, fold: Fold, f: &Symbolic, x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+        let (seed, y) = (x.map(|it| self.made(it)).transpose()?, self.indexable(y)?);
+        let axes = self.axes(&y).ok_or(NOT_SIMPLE)?;
+        let count = axes[usize::from(fold.first)];
+        let along = |this: &mut Self, at| {
+            let (seed, lane) = (seed.as_ref().map(Symbolic::borrowed), this.lane(&y, &axes, fold.first, at)?);
+            if fold.scans { this.scan(f, seed, lane) } else { this.reduce(f, seed, lane) }
+        };
+        if !fold.scans {
+            let lanes = self.positions(count);
+            return self.map(vec![lanes], false, &|this, _, at| along(this, position(&at)?));
+        }
+        let lanes = self.assemble(&[count], along)?;
+        if fold.first { self.call(&Symbolic::Tacit(primitive(Primitive::CircleBackslash)), None, lanes) } else { Ok(lanes) }
+    }
+
+    /// Assembles what a call gives at each position of a frame. The code fails if there are none.
+    fn assemble(
         &mut self,
-        f: &Symbolic,
-        is_first: bool,
-        seed: Option<Symbolic>,
-        y: &Symbolic,
+        frame: &[ir::Value],
+        call: impl FnOnce(&mut Self, ir::Value) -> Result<Symbolic, Decline>,
     ) -> Result<Symbolic, Decline> {
-        let (seed, count) = (seed.map(|it| self.made(it)).transpose()?, self.axis(y, is_first.into())?);
-        let lanes = self.positions(&[count])?;
-        self.map(vec![lanes], false, &|this, _, at| {
-            let lane = this.lane(y, is_first, position(&at)?)?;
-            this.reduce(f, seed.as_ref().map(Symbolic::borrowed), lane)
-        })
+        let (count, to, slot) = (self.product(frame), self.path.top, self.fresh());
+        let (has_cells, [prepare, start, end]) =
+            (self.code.test(Test::NotEqual, count, 0), [(); 3].map(|()| self.code.block()));
+        self.code.check(has_cells);
+        self.code.jump(prepare);
+        self.code.start(start);
+        // Results that are in registers go straight to their places.
+        let result = self.count_to(count, end, |this, at| {
+            this.poll();
+            let result = call(this, at)?;
+            let Some(numbers) = result.as_numbers() else { return this.collect(slot, None, at, &result).map(|()| result) };
+            let width = this.code.integer(numbers.len() as i64);
+            let first = this.code.function.binary(Binary::Multiply, at, width);
+            for (along, number) in (0..).zip(numbers) {
+                let at = this.offset(first, along);
+                this.collect(slot, Some(number.kind), at, &Symbolic::Atom(number))?;
+            }
+            Ok(result)
+        })?;
+        self.code.start(prepare);
+        self.path.top = to;
+        let filled = result.as_numbers().map(|numbers| {
+            let width = result.as_atom().is_none().then(|| self.code.integer(numbers.len() as i64));
+            self.blank(numbers[0].kind, &[frame, width.as_slice()].concat())
+        });
+        self.code.jump(start);
+        self.code.start(end);
+        self.path.top = to + 1;
+        Ok(Symbolic::Boxed(filled.unwrap_or_else(|| {
+            let lengths: Vec<_> = frame.iter().copied().map(Symbolic::count).collect();
+            self.ask(Request::Assemble, Some(slot), &lengths, &[], self.here);
+            let shape = match result.shape() {
+                Shape::Array { kind, rank } => Shape::array(kind, frame.len() + rank),
+                _ => Shape::Any,
+            };
+            Boxed { slot, shape, hold: Hold::Owned, example: None }
+        })))
     }
 
-    /// The positions along some axes. The code fails unless they have one length, which isn't 0.
-    fn positions(&mut self, lengths: &[ir::Value]) -> Result<Symbolic, Decline> {
-        let (&len, others) = lengths.split_first().ok_or("an operator has no cells")?;
-        let mut checks = vec![self.code.test(Test::NotEqual, len, 0)];
-        checks.extend(others.iter().map(|&other| self.code.function.test(Test::Equal, len, other)));
-        checks.into_iter().for_each(|holds| self.code.check(holds));
-        Ok(Lazy::counted(0, len, Kind::Int))
+    /// The positions along an axis. The code fails if there are none.
+    fn positions(&mut self, len: ir::Value) -> Symbolic {
+        let has_items = self.code.test(Test::NotEqual, len, 0);
+        self.code.check(has_items);
+        Lazy::counted(0, len, Kind::Int).into()
     }
 
-    /// A row of a matrix, which is a list if the matrix has been seen to be narrow.
-    fn row(&mut self, matrix: &Symbolic, at: ir::Value) -> Result<Symbolic, Decline> {
-        let (row, key) = (self.lane(matrix, false, at)?, self.here.and(MAX_LIST));
-        let seen = if let Symbolic::Boxed(it) = matrix {
-            it.example.as_ref().and_then(|it| it.shape().get(1).copied())
-        } else {
-            None
-        };
-        let Some((width, len)) =
-            seen.filter(|it| (1..=MAX_LIST).contains(it) && !self.is_refuted(key)).zip(self.length(&row))
-        else {
-            return Ok(row);
-        };
-        let is_as_wide = self.code.test(Test::Equal, len, width as i64);
-        self.assume(key, is_as_wide);
-        let item = |at| {
-            let at = self.code.integer(at);
-            self.item(&row, at)
-        };
-        (0..width as i64).map(item).collect::<Result<_, _>>().map(|items| Symbolic::Built(Maker::List, items))
+    /// One of the cells of a simple array. A row is a list if it has been seen to be narrow.
+    fn cell(
+        &mut self,
+        array: &Symbolic,
+        axes: &[ir::Value],
+        seen_width: Option<usize>,
+        at: ir::Value,
+    ) -> Result<Symbolic, Decline> {
+        if axes.is_empty() {
+            return self.item(array, at);
+        }
+        let size = self.product(axes);
+        let start = self.code.function.binary(Binary::Multiply, at, size);
+        let cell = self.view(array.borrowed(), start, None, axes.to_vec())?.into();
+        let list = seen_width.filter(|it| (1..=MAX_LIST).contains(it)).map(|width| self.as_list(&cell, width));
+        Ok(list.transpose()?.flatten().unwrap_or(cell))
     }
 
     /// A row or a column of a simple matrix.
-    fn lane(&mut self, matrix: &Symbolic, is_column: bool, at: ir::Value) -> Result<Symbolic, Decline> {
-        let Shape::Array { kind, .. } = self.shape(matrix) else {
-            return Err("an argument isn't a simple array".into());
-        };
-        let width = self.axis(matrix, 1)?;
-        let view = match is_column {
-            true => [at, width, self.axis(matrix, 0)?],
-            false => [self.code.function.binary(Binary::Multiply, at, width), self.code.integer(1), width],
-        };
-        Ok(Lazy::viewed(matrix, kind, view))
-    }
-
-    fn axis(&mut self, array: &Symbolic, axis: usize) -> Result<ir::Value, Decline> {
-        match (array, self.shape(array)) {
-            (Symbolic::Lazy(lazy), _) => Ok(lazy.len),
-            (Symbolic::Boxed(boxed), Shape::Array { kind, .. }) => {
-                let slot = self.slot(boxed.slot);
-                Ok(self.code.axis(slot, storage(kind), axis))
-            }
-            _ => Err("an argument isn't a simple array".into()),
+    fn lane(&mut self, matrix: &Symbolic, axes: &[ir::Value], is_column: bool, at: ir::Value) -> Result<Symbolic, Decline> {
+        if is_column {
+            return self.view(matrix.borrowed(), at, Some(axes[1]), vec![axes[0]]).map(Symbolic::from);
         }
+        self.cell(matrix, &axes[1..], None, at)
     }
 }
 

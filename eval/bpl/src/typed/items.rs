@@ -7,6 +7,7 @@ use burin_glyphs::bpl::Primitive;
 use burin_jit::{self as ir, Binary, Test, Whole};
 
 use super::actions::{Action, Selection, with_path};
+use super::outer::Source;
 use super::run::Request;
 use super::shape::{Maker, Shape, storage};
 use super::statements::Translation;
@@ -44,6 +45,9 @@ impl Translation<'_, '_> {
     ) -> Result<Symbolic, Decline> {
         if let Symbolic::Target(selections, earlier) = from {
             return Ok(Symbolic::Target([selections, vec![selection]].concat(), [earlier, selectors].concat()));
+        }
+        if let (Symbolic::Record(record), Selection::Fixed(Level::Field(name))) = (&from, &selection) {
+            return self.outer(Source::Field(*record, name.clone())).and_then(|it| self.read_place(it));
         }
         let from = self.present(from)?;
         match self.read(&from, &selection, &selectors)? {
@@ -89,6 +93,10 @@ impl Translation<'_, '_> {
                 }
                 (Symbolic::Boxed(array), _) if let Some((slot, kind, index)) = self.locate(array, positions)? => {
                     Symbolic::Atom(Number::strong(self.code.load(slot, storage(kind), index), kind))
+                }
+                (Symbolic::Lazy(lazy), _) if from.is_view() && lazy.axes.len() == positions.len() => {
+                    let index = self.index(positions, &lazy.axes, true)?;
+                    self.item(from, index)?
                 }
                 _ => return Ok(None),
             });
@@ -158,7 +166,7 @@ impl Translation<'_, '_> {
             }
             _ if selectors
                 .iter()
-                .any(|it| matches!(self.shape(it).boxed(), Shape::Array { kind, .. } if kind.is_number())) =>
+                .any(|it| matches!(it.shape().boxed(), Shape::Array { kind, .. } if kind.is_number())) =>
             {
                 Err("it modifies several items at once".into())
             }
@@ -214,7 +222,7 @@ impl Translation<'_, '_> {
 
     /// Writes to part of the array in a slot, and gives the shape that it then has.
     fn write_in(&mut self, array: &Boxed, part: &Part, value: Symbolic, how: Write) -> Result<Shape, Decline> {
-        let numbers = value.as_atom().map(|it| vec![it.clone()]).or_else(|| value.as_simple_list());
+        let numbers = value.as_numbers();
         if let ([only], Write::Replace, Some(numbers)) = (&part.selections[..], how, numbers)
             && let Some((all, is_list)) = positions(only, &part.selectors)
             && (value.as_atom().is_some() || is_list && numbers.len() == all.len())
@@ -231,7 +239,7 @@ impl Translation<'_, '_> {
             (self.compiler.writes_inside, self.compiler.pass.is_stale) = (true, true);
         }
         let operands: Vec<_> = part.selectors.iter().map(Symbolic::borrowed).chain([value]).collect();
-        let key = self.here.and((&array.shape, operands.iter().map(|it| self.shape(it)).collect::<Vec<_>>()));
+        let key = self.here.and((&array.shape, operands.iter().map(Symbolic::shape).collect::<Vec<_>>()));
         let guess = || {
             let mut samples: Vec<_> = operands.iter().map(|it| it.sample(0)).collect::<Option<_>>()?;
             let (mut target, value) = (Symbolic::Boxed(array.clone()).sample(0)?, samples.pop()?);
@@ -253,19 +261,25 @@ impl Translation<'_, '_> {
 
     /// The slot and the kind of a simple array, and the row-major position of one item.
     fn locate(&mut self, array: &Boxed, positions: &[Number]) -> Result<Option<(ir::Value, Kind, ir::Value)>, Decline> {
-        let (Shape::Array { kind, rank }, mut index) = (array.shape.clone(), None) else { return Ok(None) };
+        let Shape::Array { kind, rank } = array.shape else { return Ok(None) };
         if rank != positions.len() {
             return Ok(None);
         }
         let slot = self.slot(array.slot);
-        for (axis, position) in positions.iter().enumerate() {
-            // The table checks the position as a whole.
-            let len = self.code.axis(slot, storage(kind), axis);
-            let (at, f) = (self.position(position, len, rank > 1)?, &mut self.code.function);
-            let before = index.map(|index| f.binary(Binary::Multiply, index, len));
-            index = Some(before.map_or(at, |before| f.binary(Binary::Add, before, at)));
+        let axes: Vec<_> = (0..rank).map(|axis| self.code.axis(slot, storage(kind), axis)).collect();
+        // The table checks the position as a whole.
+        Ok(Some((slot, kind, self.index(positions, &axes, rank > 1)?)))
+    }
+
+    /// The row-major position for a position on each axis.
+    fn index(&mut self, positions: &[Number], axes: &[ir::Value], checks: bool) -> Result<ir::Value, Decline> {
+        let mut index = self.position(&positions[0], axes[0], checks)?;
+        for (position, &len) in positions.iter().zip(axes).skip(1) {
+            let (at, f) = (self.position(position, len, checks)?, &mut self.code.function);
+            let before = f.binary(Binary::Multiply, index, len);
+            index = f.binary(Binary::Add, before, at);
         }
-        Ok(index.map(|index| (slot, kind, index)))
+        Ok(index)
     }
 
     /// A position counted from the start.
@@ -284,7 +298,7 @@ impl Translation<'_, '_> {
     }
 }
 
-/// For each item that some numbers select, its position on each axis. It also says whether they select a list of them.
+/// For each item that some numbers select, its position on each axis. It also says whether they select a list.
 fn positions(how: &Selection, selectors: &[Symbolic]) -> Option<(Vec<Vec<Number>>, bool)> {
     let atoms = || selectors.iter().map(|it| it.as_atom().cloned()).collect::<Option<Vec<_>>>();
     let (all, is_list) = match (how, selectors) {

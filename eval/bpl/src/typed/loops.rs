@@ -1,44 +1,27 @@
 //! Translating operators as loops: Each, the outer product, reduce, scan and power.
 
-use burin_array::{Array, Kind, Layout, Value};
+use burin_array::{Array, Kind, Layout, Type, Value};
 use burin_glyphs::bpl::Operator;
-use burin_jit::{self as ir, Block, MAX_AXES, Test, Whole};
+use burin_jit::{self as ir, MAX_AXES, Test, Whole};
 
 use super::actions::{Action, Frame};
-use super::pervasive::{Lazy, Operation};
+use super::lazy::SHORT;
+use super::pervasive::Operation;
 use super::run::Request;
-use super::shape::{Maker, Shape, storage};
+use super::shape::{COUNT, Maker, Shape, storage};
+use super::slots::{Label, Way};
 use super::statements::Translation;
-use super::symbolic::{Boxed, Flag, Hold, Number, Slot, Symbolic};
-use super::unit::{Decline, Key};
+use super::symbolic::{Boxed, Flag, Hold, Slot, Symbolic};
+use super::unit::Decline;
 use crate::function::as_primitive;
-
-/// A block that takes a value: in variables, and in the slots from `to` on.
-#[derive(Clone)]
-pub struct Label {
-    block: Block,
-    shape: Shape,
-    variables: Vec<ir::Variable>,
-    to: usize,
-}
-
-/// A block, not yet started, where a loop ends with a value.
-struct Way {
-    block: Block,
-    top: usize,
-    value: Symbolic,
-    /// If it is seldom taken, the key under which it is assumed never to be, should its value have another shape.
-    rare: Option<Key>,
-}
+use crate::operators::Fold;
 
 type Call<'a, T> = dyn Fn(&mut T, Option<Symbolic>, Symbolic) -> Result<Symbolic, Decline> + 'a;
-
-const COUNT: Shape = Shape::Atom { kind: Kind::Int, weak: Some(false) };
 
 impl Translation<'_, '_> {
     /// Whether [`Self::operator`] is the way to make this call, and not the runtime.
     pub fn has_loop(&mut self, operator: Operator, parts: &[Symbolic], x: &Option<Symbolic>, y: &Symbolic) -> bool {
-        match (operator.glyph(), &parts[0], self.shape(y)) {
+        match (operator.glyph(), &parts[0], y.shape()) {
             ('/' | '⌿', Symbolic::Tacit(f), Shape::Array { kind, rank: 1 }) if x.is_none() => {
                 let glyphs = if kind == Kind::Bool { "+∧∨⌊⌈" } else { "+×⌊⌈" };
                 matches!(kind, Kind::Bool | Kind::Int | Kind::F64)
@@ -68,10 +51,13 @@ impl Translation<'_, '_> {
             '⍣' => return self.power(f, &parts[1], x, y),
             '¨' | '⊗' => self.each(f, x.into_iter().chain([y]).collect(), operator.glyph() == '⊗'),
             '⍤' => self.rank(parts, x, y),
-            '⌺' | '⌸' => self.map_cells(operator, parts, x, y),
+            '⌺' => self.stencil(parts, x, y),
+            '⌸' => self.key(parts, x, y),
             '.' => self.inner_product(f, &parts[1], x.unwrap_or(Symbolic::Absent), y),
-            glyph @ ('/' | '⌿') if let Shape::Array { rank: 2, .. } = self.shape(&y) => {
-                self.reduce_matrix(f, glyph == '⌿', x, &y)
+            _ if let Shape::Array { rank: 2, .. } = y.shape()
+                && let Some(fold) = Fold::of(operator) =>
+            {
+                self.fold_matrix(fold, f, x, y)
             }
             '/' | '⌿' => self.reduce(f, x, y),
             _ => self.scan(f, x, y),
@@ -81,7 +67,7 @@ impl Translation<'_, '_> {
     }
 
     pub fn each(&mut self, f: &Symbolic, arguments: Vec<Symbolic>, is_outer: bool) -> Result<Symbolic, Decline> {
-        self.map(arguments, is_outer, &|this, x, y| this.call(f, x, y))
+        self.map(arguments, is_outer, &|this, x, y| this.call_operand(f, x, y))
     }
 
     /// The array of what `call` gives for the items of one or two arguments.
@@ -93,30 +79,28 @@ impl Translation<'_, '_> {
             _ => None,
         };
         // The results' kind isn't known until the call is translated, so the block that makes room for them is last.
-        let (to, [prepare, body, end, empty]) = (self.path.top, [(); 4].map(|()| self.code.block()));
-        let (slot, [index, count]) = (self.fresh(), [(); 2].map(|()| self.code.variable(ir::Type::I64)));
+        let (to, [prepare, start, end, empty]) = (self.path.top, [(); 4].map(|()| self.code.block()));
+        let (slot, count) = (self.fresh(), self.code.variable(ir::Type::I64));
         self.code.jump(prepare);
-        self.code.start(body);
-        let at = self.code.get(index);
-        let positions =
-            width.map_or([at; 2], |it| [Whole::Quotient, Whole::Remainder].map(|op| self.code.whole(op, at, it)));
-        let items = arguments.iter().zip(positions).map(|(array, at)| self.item(array, at));
-        let mut items = items.collect::<Result<Vec<_>, _>>()?;
-        let (y, x) = (items.remove(items.len() - 1), items.pop());
-        let result = call(self, x, y)?;
-        let kind = result.as_atom().map(|it| it.kind);
-        self.collect(slot, kind, at, &result)?;
-        let (next, all) = (self.offset(at, 1), self.code.get(count));
-        self.code.set(index, next);
-        let goes_on = self.code.function.test(Test::Less, next, all);
-        self.code.branch(goes_on, body, end);
+        self.code.start(start);
+        let all = self.code.get(count);
+        let result = self.count_to(all, end, |this, at| {
+            this.poll();
+            let positions = width
+                .map_or([at; 2], |it| [Whole::Quotient, Whole::Remainder].map(|op| this.code.whole(op, at, it)));
+            let items = arguments.iter().zip(positions).map(|(array, at)| this.item(array, at));
+            let mut items = items.collect::<Result<Vec<_>, _>>()?;
+            let (y, x) = (items.remove(items.len() - 1), items.pop());
+            let result = call(this, x, y)?;
+            this.collect(slot, result.as_atom().map(|it| it.kind), at, &result).map(|()| result)
+        })?;
 
         self.code.start(prepare);
-        let (all, zero) = (self.begin(to, &frame, &arrays, kind), self.code.integer(0));
+        let kind = result.as_atom().map(|it| it.kind);
+        let all = self.begin(to, &frame, &arrays, kind);
         self.code.set(count, all);
-        self.code.set(index, zero);
         let has_items = self.code.test(Test::NotEqual, all, 0);
-        self.code.branch(has_items, body, empty);
+        self.code.branch(has_items, start, empty);
 
         self.code.start(end);
         let value = self.end(to, frame.clone(), &arguments, kind, &result);
@@ -128,48 +112,36 @@ impl Translation<'_, '_> {
             self.code.start(after);
             return Ok(value);
         }
-        let (shape, mut ways) = (self.shape(&value), vec![self.way(value)]);
+        let (shape, mut ways) = (value.shape(), vec![self.way(value)]);
         // With no items, the operand is called once on prototypes.
         self.code.start(empty);
         let stand_in =
             |it: &Symbolic| self.made(it.borrowed()).and_then(|it| self.compute_one(Action::StandIn, vec![it]));
         let mut items = arguments.iter().map(stand_in).collect::<Result<Vec<_>, _>>()?;
         let (y, x) = (items.remove(items.len() - 1), items.pop());
-        let sample = match call(self, x, y)? {
-            Symbolic::Absent => Symbolic::Absent,
-            sample => self.made(sample)?,
-        };
+        let sample = call(self, x, y).and_then(|it| self.forced(it))?;
         let shape = if sample.as_atom().map(|it| it.kind) == kind { shape } else { Shape::Any };
-        let value = self.ask(
-            Request::Compute(Action::Empty(frame)),
-            None,
-            &[arrays, vec![sample]].concat(),
-            &[shape],
-            self.here,
-        );
-        ways.extend(value.into_iter().map(|value| self.way(value)));
-        self.merge(ways, to)
+        let value = self.expect(Action::Empty(frame), &[arrays, vec![sample]].concat(), shape);
+        ways.push(self.way(value));
+        self.merge(ways, to, false)
     }
 
-    /// Makes a lazy vector.
-    pub fn force(&mut self, lazy: &std::rc::Rc<Lazy>) -> Result<Symbolic, Decline> {
-        let (vector, to) = ([Symbolic::Lazy(lazy.clone())], self.path.top);
-        let (frame, lengths) = frame(&vector, false);
-        self.begin(to, &frame, &lengths, Some(lazy.kind));
-        let (index, [head, body, end]) = (self.counter(0), [(); 3].map(|()| self.code.block()));
-        self.code.jump(head);
-        self.code.start(head);
-        let at = self.code.get(index);
-        let goes_on = self.code.function.test(Test::Less, at, lazy.len);
-        self.code.branch(goes_on, body, end);
+    /// Runs a step at each position below a count, which isn't 0, and then goes to a block.
+    pub fn count_to<T>(
+        &mut self,
+        count: ir::Value,
+        end: ir::Block,
+        step: impl FnOnce(&mut Self, ir::Value) -> Result<T, Decline>,
+    ) -> Result<T, Decline> {
+        let (index, body) = (self.counter(0), self.code.block());
+        self.code.jump(body);
         self.code.start(body);
-        self.code.poll();
-        let (item, next) = (self.item(&vector[0], at)?, self.offset(at, 1));
-        self.collect(Slot::Own(to), Some(lazy.kind), at, &item)?;
+        let at = self.code.get(index);
+        let (result, next) = (step(self, at)?, self.offset(at, 1));
         self.code.set(index, next);
-        self.code.jump(head);
-        self.code.start(end);
-        Ok(self.end(to, frame, &vector, Some(lazy.kind), &item))
+        let goes_on = self.code.function.test(Test::Less, next, count);
+        self.code.branch(goes_on, body, end);
+        Ok(result)
     }
 
     pub fn reduce(&mut self, f: &Symbolic, seed: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
@@ -178,40 +150,44 @@ impl Translation<'_, '_> {
             return items.into_iter().rev().try_fold(last, |total, item| self.value_of(f, Some(item), total));
         }
         let (mut left, to, mut ways) = (self.vector_length(&y)?, self.path.top, Vec::new());
-        let first = match (seed, f, self.shape(&y)) {
-            (Some(seed), ..) => self.made(seed)?,
-            (_, Symbolic::Tacit(f), Shape::Array { kind, .. }) => {
-                let none = Array::empty(Layout::vector(0), Value::zero(kind));
-                let identity = none.and_then(|none| self.compiler.interpreter.reduce(f, 0, None, none.into()));
-                let identity = self.constant(&identity.map_err(|error| error.message.clone())?)?;
-                ways.push(self.unless_zero(left, identity, 0));
+        let mut start = seed.map(|it| self.made(it)).transpose()?;
+        if let (None, Symbolic::Tacit(f), Shape::Array { kind, .. }) = (&start, f, y.shape()) {
+            let none = Array::empty(Layout::vector(0), Value::zero(kind));
+            let identity = none.and_then(|none| self.compiler.interpreter.reduce(f, 0, None, none.into()));
+            let identity = self.constant(&identity.map_err(|error| error.message.clone())?)?;
+            ways.push(self.unless_zero(left, identity, 0));
+            start = neutral(f, kind).map(|it| self.constant(&it)).transpose()?;
+        } else if let Some(seed) = &start {
+            ways.push(self.unless_zero(left, seed.clone(), 1));
+        } else {
+            let has_items = self.code.test(Test::NotEqual, left, 0);
+            self.code.check(has_items);
+        }
+        let first = match start {
+            Some(start) => start,
+            None => {
                 left = self.offset(left, -1);
-                self.item(&y, left)?
-            }
-            _ => {
-                let has_items = self.code.test(Test::NotEqual, left, 0);
-                self.code.check(has_items);
-                left = self.offset(left, -1);
-                self.item(&y, left)?
+                let last = self.item(&y, left)?;
+                ways.push(self.unless_zero(left, last.clone(), 1));
+                last
             }
         };
-        ways.push(self.unless_zero(left, first.clone(), 1));
-        let index = self.code.variable(ir::Type::I64);
+        let (index, may_run_long) = (self.code.variable(ir::Type::I64), f.has_dfn() || y.is_view());
         self.code.set(index, left);
         ways.extend(self.iterate(first, |this, total| {
             let before = this.code.get(index);
             let at = this.offset(before, -1);
             this.code.set(index, at);
-            if !f.has_dfn() {
-                this.code.poll();
+            if may_run_long {
+                this.poll();
             }
-            let total = this.item(&y, at).and_then(|item| this.value_of(f, Some(item), total))?;
+            let total = this.item(&y, at).and_then(|item| this.operand_value(f, Some(item), total))?;
             Ok((total, this.code.test(Test::NotEqual, at, 0)))
         })?);
-        self.merge(ways, to)
+        self.merge(ways, to, false)
     }
 
-    fn scan(&mut self, f: &Symbolic, seed: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+    pub fn scan(&mut self, f: &Symbolic, seed: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
         let y = [self.indexable(y)?];
         let (len, key, (frame, arrays)) =
             (self.vector_length(&y[0])?, self.here.and(Operator::Backslash), frame(&y, false));
@@ -248,8 +224,9 @@ impl Translation<'_, '_> {
             }
         };
         let ways = self.iterate(first, |this, total| {
+            this.poll();
             let at = this.code.get(index);
-            let total = this.item(&y[0], at).and_then(|item| this.value_of(f, Some(total), item))?;
+            let total = this.item(&y[0], at).and_then(|item| this.operand_value(f, Some(total), item))?;
             put(this, total)
         })?;
         for way in ways {
@@ -269,12 +246,13 @@ impl Translation<'_, '_> {
         let (again, to) = (|| x.as_ref().map(Symbolic::borrowed), self.path.top);
         if g.is_function() {
             let ways = self.iterate(y, |this, old| {
-                let new = this.value_of(f, again(), old.borrowed()).and_then(|new| this.made(new))?;
+                this.poll();
+                let new = this.operand_value(f, again(), old.borrowed()).and_then(|new| this.made(new))?;
                 let new = this.detach(new, &|_| true)?;
-                let is_done = this.call(g, Some(new.borrowed()), old).and_then(|it| this.condition(it))?;
+                let is_done = this.call_operand(g, Some(new.borrowed()), old).and_then(|it| this.condition(it))?;
                 Ok((new, this.code.function.unary(ir::Unary::Not, is_done.value)))
             })?;
-            return self.merge(ways, to).inspect(|_| self.shy = Flag::Known(false));
+            return self.merge(ways, to, false).inspect(|_| self.shy = Flag::Known(false));
         }
         let count = g.as_atom().and_then(|count| self.whole(count)).ok_or("it has several counts for ⍣")?;
         let (most, [left, shy]) =
@@ -285,19 +263,20 @@ impl Translation<'_, '_> {
         self.code.set(shy, shown);
         let (mut ways, mut may_be_shy) = (vec![self.unless_zero(count, y.clone(), 0)], false);
         ways.extend(self.iterate(y, |this, old| {
-            let (new, before) = (this.value_of(f, again(), old)?, this.code.get(left));
+            this.poll();
+            let (new, before) = (this.operand_value(f, again(), old)?, this.code.get(left));
             let (after, is_shy) = (this.offset(before, -1), this.flag(this.shy));
             may_be_shy |= this.shy != Flag::Known(false);
             this.code.set(left, after);
             this.code.set(shy, is_shy);
             Ok((new, this.code.test(Test::NotEqual, after, 0)))
         })?);
-        let result = self.merge(ways, to)?;
+        let result = self.merge(ways, to, false)?;
         self.shy = if may_be_shy { Flag::Computed(self.code.get(shy)) } else { Flag::Known(false) };
         Ok(result)
     }
 
-    /// Repeats a step, which gives the next state and whether to go on. A state of another shape gets a loop of its own.
+    /// Repeats a step, which gives the next state and whether to go on. Each shape of state gets a loop of its own.
     fn iterate(
         &mut self,
         mut state: Symbolic,
@@ -305,9 +284,9 @@ impl Translation<'_, '_> {
     ) -> Result<Vec<Way>, Decline> {
         let (mut labels, mut ways) = (Vec::<Label>::new(), Vec::new());
         loop {
-            let own = self.shape(&state);
+            let own = state.shape();
             if let Some(label) = labels.iter().find(|it| it.shape.join(&own) == it.shape) {
-                return self.go(label, state).map(|()| ways);
+                return self.go(label, state, false).map(|()| ways);
             }
             let shape = match (labels.last(), &own) {
                 (None, &Shape::Atom { kind, weak: Some(true) }) => Shape::Atom { kind, weak: None },
@@ -315,7 +294,7 @@ impl Translation<'_, '_> {
                 _ => own,
             };
             let label = self.label(shape, self.path.top);
-            self.go(&label, state.clone())?;
+            self.go(&label, state.clone(), false)?;
             let old = self.arrive(&label, &state);
             let ((new, goes_on), [again, block]) = (step(self, old)?, [(); 2].map(|()| self.code.block()));
             state = self.made(new)?;
@@ -334,75 +313,28 @@ impl Translation<'_, '_> {
         Way { block, top: self.path.top, value, rare: Some(self.here.and(which)) }
     }
 
-    fn way(&mut self, value: Symbolic) -> Way {
-        let block = self.code.block();
-        self.code.jump(block);
-        Way { block, top: self.path.top, value, rare: None }
-    }
-
-    /// Brings the ways out of a loop together. What the loop left in the slots from `to` on is dropped.
-    fn merge(&mut self, mut ways: Vec<Way>, to: usize) -> Result<Symbolic, Decline> {
-        // The last way is that of the loop which goes on longest.
-        let like = ways[ways.len() - 1].value.clone();
-        let mut shape = self.shape(&like);
-        for way in std::mem::take(&mut ways).into_iter().rev() {
-            let own = self.shape(&way.value);
-            match way.rare.filter(|&key| shape.blend(&own).is_none() && shape != Shape::Any && !self.is_refuted(key)) {
-                Some(key) => self.refute(way.block, key),
-                None => (shape, _) = (shape.join(&own), ways.push(way)),
-            }
-        }
-        let label = self.label(shape, to);
-        for way in ways {
-            self.code.start(way.block);
-            self.path.top = way.top;
-            self.go(&label, way.value)?;
-        }
-        Ok(self.arrive(&label, &like))
-    }
-
-    pub fn label(&mut self, shape: Shape, to: usize) -> Label {
-        let variables = shape.types(false).into_iter().map(|of| self.code.variable(of)).collect();
-        Label { block: self.code.block(), shape, variables, to }
-    }
-
-    fn go(&mut self, label: &Label, value: Symbolic) -> Result<(), Decline> {
-        let (mut registers, mut moved) = (Vec::new(), Vec::new());
-        self.split(&label.shape, value, &mut registers, &mut moved)?;
-        self.move_to(label.to, &moved, false);
-        self.jump(label, &registers);
-        Ok(())
-    }
-
-    pub fn jump(&mut self, label: &Label, registers: &[ir::Value]) {
-        label.variables.iter().zip(registers).for_each(|(&variable, &value)| self.code.set(variable, value));
-        self.code.jump(label.block);
-    }
-
-    pub fn arrive(&mut self, label: &Label, like: &Symbolic) -> Symbolic {
-        self.code.start(label.block);
-        self.path.top = label.to;
-        let registers: Vec<_> = label.variables.iter().map(|&it| self.code.get(it)).collect();
-        self.receive(&label.shape, &mut registers.into_iter(), false, Some(like))
-    }
-
     /// Gives the number of results. For a kind, it puts an array for them in the slot `to`.
     fn begin(&mut self, to: usize, frame: &Frame, arrays: &[Symbolic], kind: Option<Kind>) -> ir::Value {
         self.path.top = to;
+        if let (Some(kind), [true], [Symbolic::Atom(len)]) = (kind, &frame.are_lengths[..], arrays) {
+            self.blank(kind, &[len.value]);
+            return len.value;
+        }
         let results: Vec<_> = [COUNT].into_iter().chain(kind.map(|_| Shape::Any)).collect();
         let results = self.ask(Request::Compute(Action::Begin(frame.clone(), kind)), None, arrays, &results, self.here);
         self.path.top = to + 1;
         results[0].as_atom().map_or(self.base, |count| count.value)
     }
 
-    fn collect(&mut self, slot: Slot, kind: Option<Kind>, at: ir::Value, result: &Symbolic) -> Result<(), Decline> {
+    /// Stores an atom in the array in a slot, or with no kind, adds any result to those there.
+    pub fn collect(&mut self, slot: Slot, kind: Option<Kind>, at: ir::Value, result: &Symbolic) -> Result<(), Decline> {
         match (kind, result) {
             (Some(kind), Symbolic::Atom(number)) => {
                 let slot = self.slot(slot);
                 self.code.store(slot, storage(kind), at, number.value);
             }
             _ => {
-                let result = if let Symbolic::Absent = result { Symbolic::Absent } else { self.made(result.clone())? };
+                let result = self.forced(result.clone())?;
                 self.ask(Request::Collect, Some(slot), &[result], &[], self.here);
             }
         }
@@ -418,12 +350,13 @@ impl Translation<'_, '_> {
         kind: Option<Kind>,
         like: &Symbolic,
     ) -> Symbolic {
-        let rank = |it: &Symbolic| match self.shape(it) {
+        let rank = |it: &Symbolic| match it.shape() {
             Shape::Array { rank, .. } => Some(rank),
             other => (other != Shape::Any).then_some(0),
         };
         let ranks = arguments.iter().map(rank).collect::<Option<Vec<_>>>();
-        let rank = ranks.and_then(|all| if frame.is_outer { Some(all.iter().sum()) } else { all.into_iter().max() });
+        let is_outer = frame.is_outer;
+        let rank = ranks.and_then(|all| if is_outer { Some(all.iter().sum()) } else { all.into_iter().max() });
         let shape =
             kind.zip(rank.filter(|&it| it <= MAX_AXES)).map_or(Shape::Any, |(kind, rank)| Shape::Array { kind, rank });
         if kind.is_none() {
@@ -431,13 +364,20 @@ impl Translation<'_, '_> {
             self.ask(Request::Finish(frame), Some(Slot::Own(to)), &arrays, &[], self.here);
         }
         self.path.top = to + 1;
-        let example = like.example().filter(|_| shape == Shape::Any).and_then(|it| Maker::List.make(vec![it; 2])?.ok());
+        let example = match shape {
+            Shape::Any => like.example().and_then(|it| Maker::List.make(vec![it; 2])?.ok()),
+            _ => arguments.iter().filter(|_| !is_outer).find_map(|it| it.seen_beyond(SHORT)),
+        };
         Symbolic::Boxed(Boxed { slot: Slot::Own(to), shape, hold: Hold::Owned, example })
     }
 
-    /// A value that has an item at each position.
+    /// A value that has an item at each position, and is lazy only if it is a vector.
     pub fn indexable(&mut self, value: Symbolic) -> Result<Symbolic, Decline> {
-        if let Symbolic::Built(..) = value { self.own(value).map(Symbolic::Boxed) } else { Ok(value) }
+        match &value {
+            Symbolic::Lazy(lazy) if lazy.axes.len() > 1 => self.force(lazy),
+            Symbolic::Built(..) => self.own(value).map(Symbolic::Boxed),
+            _ => Ok(value),
+        }
     }
 
     fn size(&mut self, array: &Symbolic) -> Result<ir::Value, Decline> {
@@ -447,7 +387,7 @@ impl Translation<'_, '_> {
     }
 
     fn vector_length(&mut self, y: &Symbolic) -> Result<ir::Value, Decline> {
-        match self.shape(y) {
+        match y.shape() {
             Shape::Array { rank: 1, .. } => self.size(y),
             Shape::Any => Ok(self.number_from(Action::Length, y.borrowed(), Kind::Int)?.value),
             _ => Err("it folds something other than a vector with a dfn".into()),
@@ -461,11 +401,28 @@ impl Translation<'_, '_> {
     }
 }
 
+/// An atom that a fold by a primitive can start from without changing its result, so that no item is a special case.
+fn neutral(f: &Value, kind: Kind) -> Option<Value> {
+    let float = |x| Value::Float(x, Type::strong(kind));
+    Some(match (kind, as_primitive(f)?.glyph()) {
+        (Kind::Bool, '∧' | '⌊') => Value::Bool(true),
+        (Kind::Bool, '∨' | '⌈') => Value::Bool(false),
+        (Kind::Int, '+') => Value::int(0),
+        (Kind::Int, '×') => Value::int(1),
+        (Kind::Int, '⌊') => Value::int(i64::MAX),
+        (Kind::Int, '⌈') => Value::int(i64::MIN),
+        (Kind::F64, '+') => float(-0.0),
+        (Kind::F64, '×') => float(1.0),
+        (Kind::F64, '⌊' | '⌈') => float(f64::NAN),
+        _ => return None,
+    })
+}
+
 /// How some arguments pair, and the operands from which the runtime can tell the layout of the result.
 fn frame(arguments: &[Symbolic], is_outer: bool) -> (Frame, Vec<Symbolic>) {
     let operand = |it: &Symbolic| match it {
         Symbolic::Atom(_) => None,
-        Symbolic::Lazy(lazy) => Some((true, Symbolic::Atom(Number::strong(lazy.len, Kind::Int)))),
+        Symbolic::Lazy(lazy) => Some((true, Symbolic::count(lazy.len))),
         _ => Some((false, it.borrowed())),
     };
     let (are_lengths, operands) = arguments.iter().filter_map(operand).unzip();

@@ -7,14 +7,22 @@
 
 mod actions;
 mod cells;
+mod effects;
 mod functions;
+mod held;
 mod items;
+mod lazy;
 mod loops;
 mod outer;
 mod pervasive;
+mod pieces;
+mod procedures;
+mod requests;
 mod run;
 mod shape;
+mod slots;
 mod statements;
+mod structural;
 mod symbolic;
 #[cfg(test)]
 mod tests;
@@ -24,23 +32,32 @@ mod variables;
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 use burin_array::Value;
-use burin_eval_core::{Error, Result};
+use burin_eval_core::Result;
 use burin_glyphs::bpl::Operator;
 use burin_jit::Slots;
 use burin_primitives::fuse::Route;
 
+use self::effects::Journal;
+use self::held::Held;
 use self::outer::Gathered;
-use self::run::{Held, Outcome, Run};
+use self::run::{Outcome, Run};
 use self::unit::{Lessons, Unit};
-use crate::dfn::{Body, Call};
+use crate::dfn::{Body, Call, is_dfn};
 use crate::function::{Form, form};
 use crate::{Interpreter, Returned};
 
 /// The calls that a dfn is interpreted for. Compiling takes as long as a few thousand, but most that get here go on.
 const HOT: usize = 200;
+
+/// A dfn that has been called this often is compiled as soon as one that it calls is hot, so that one unit has both.
+const WARM: usize = 16;
+
+/// The further calls that a hot dfn is interpreted for, where it may soon run only as part of another's unit.
+const PATIENCE: usize = 1_000;
 
 /// The calls that short loops of an operator make, one at a time, before the loop itself is compiled.
 const HOT_LOOP: usize = 4_000;
@@ -81,8 +98,10 @@ struct Pace {
 #[derive(Default)]
 pub struct State {
     slots: Option<Box<Slots<Held>>>,
-    /// The next outputs of `⎕←` that code which then failed has shown already.
-    pub printed: usize,
+    /// What code that then failed has done, and the interpreter has yet to reach.
+    pub journal: Journal,
+    /// The unit that was compiled last.
+    latest: Weak<Unit>,
     /// While this is present, each hot dfn adds what became of it.
     pub verdicts: Option<Vec<Verdict>>,
 }
@@ -150,7 +169,8 @@ impl Interpreter {
         first: Arguments,
         mut next: impl FnMut(Value) -> Result<Option<Arguments>>,
     ) -> Result<()> {
-        let (body, mut pending) = (first_dfn(f), Some(first));
+        // A few calls of a derived function don't repay a unit of its own.
+        let (body, mut pending) = (first_dfn(f).filter(|_| is_dfn(f) || count >= HOT), Some(first));
         if let Some(pace) = body.map(|it| &it.typed.calls).filter(|it| it.is_new.get() && count >= HOT) {
             pace.wait.set(0);
         }
@@ -162,6 +182,7 @@ impl Interpreter {
                     let work = |run: &mut Run| {
                         let mut outcome = run.call(x.as_ref(), &y);
                         while let Outcome::Done(returned) = outcome {
+                            run.interpreter.cx.interrupt.check()?;
                             pending = take(run.interpreter, returned)?;
                             match pending.as_ref().filter(|_| run.undo.copied < ITEMS_PER_CALL) {
                                 Some((x, y)) => outcome = run.call(x.as_ref(), y),
@@ -195,7 +216,7 @@ impl Interpreter {
         work: impl FnOnce(&mut Run) -> Result<Outcome>,
     ) -> Result<Outcome> {
         let typed = &body.typed;
-        let Some((unit, gathered)) = self.unit(typed, f, count, arguments) else { return Ok(Outcome::Unsuited) };
+        let Some((unit, gathered)) = self.unit(body, f, count, arguments) else { return Ok(Outcome::Unsuited) };
         pace.is_new.set(false);
         self.typed.record(&unit.verdicts);
         let Some(program) = &unit.program else {
@@ -208,7 +229,10 @@ impl Interpreter {
         let copied = run.undo.copied + changed.map(items_near_top).sum::<usize>();
         run.finish();
         match (&outcome, lesson) {
-            (Ok(Outcome::Interrupted), _) => self.cx.interrupt.check().map_err(|error| body.locate(error))?,
+            (Ok(Outcome::Interrupted(None)), _) => self.cx.interrupt.check()?,
+            (Ok(Outcome::Interrupted(Some((code, range)))), _) => {
+                self.cx.interrupt.check().map_err(|error| code.locate(error, *range))?
+            }
             (_, Some((key, shape))) => {
                 typed.lessons.borrow_mut().learn(key, shape);
                 typed.units.borrow_mut().retain(|other| !Rc::ptr_eq(other, &unit));
@@ -227,11 +251,12 @@ impl Interpreter {
 
     fn unit(
         &mut self,
-        typed: &Typed,
+        body: &Body,
         f: &Value,
         count: usize,
         (x, y): (Option<&Value>, &Value),
     ) -> Option<(Rc<Unit>, Gathered)> {
+        let typed = &body.typed;
         let suits = |this: &Self, unit: &Rc<Unit>| {
             let fits = unit.numerics == this.cx.numerics && unit.admits(x, y);
             Some((unit.clone(), fits.then(|| unit.outer.gather(&this.names, f))??))
@@ -246,10 +271,14 @@ impl Interpreter {
         if typed.misses.get() < HOT_LOOP * typed.compiles.get().saturating_sub(FREE_COMPILES) {
             return None;
         }
+        if typed.calls.is_new.get() && count < HOT && typed.misses.get() < PATIENCE && self.may_be_covered(body) {
+            return None;
+        }
         let (units, lessons) = (typed.units.borrow().clone(), typed.lessons.borrow().clone());
         let unit = Rc::new(Unit::compile(self, f, x, y, &units, lessons)?);
         typed.compiles.update(|count| count + 1);
         typed.misses.set(0);
+        self.typed.latest = Rc::downgrade(&unit);
         let mut units = typed.units.borrow_mut();
         units.retain(|it| !it.outer.is_dead());
         if units.len() == MAX_UNITS {
@@ -257,6 +286,14 @@ impl Interpreter {
         }
         units.push(unit.clone());
         suits(self, &unit)
+    }
+
+    /// Whether a dfn is part of the latest unit, or of one that its caller is now made ready for.
+    fn may_be_covered(&self, body: &Body) -> bool {
+        let has_body = |unit: Rc<Unit>| unit.program.is_some() && unit.texts.iter().any(|it| Arc::ptr_eq(it, &body.dfn));
+        let is_warm = |it: &&Typed| it.calls.is_new.get() && it.calls.wait.get() <= HOT - WARM && it.misses.get() == 0;
+        let caller = self.names.body().map(|it| &it.typed).filter(is_warm);
+        self.typed.latest.upgrade().is_some_and(has_body) || caller.inspect(|it| it.calls.wait.set(0)).is_some()
     }
 }
 
@@ -324,12 +361,6 @@ impl State {
                 None => log.push(verdict.clone()),
             }
         }
-    }
-}
-
-impl Body {
-    fn locate(&self, error: Error) -> Error {
-        self.code.locate(error, self.dfn.range)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::rc::{Rc, Weak};
 
-use burin_array::Value;
+use burin_array::{Label, Value};
 use burin_glyphs::bpl::Operator;
 use smallvec::SmallVec;
 
@@ -33,6 +33,8 @@ pub enum Source {
     Name(usize, Symbol),
     /// A part of the function in an earlier variable.
     Part(usize, usize),
+    /// A field of the record in an earlier variable.
+    Field(usize, Label),
     Constant(Tacit),
 }
 
@@ -40,10 +42,12 @@ pub enum Source {
 pub enum Holds {
     Nothing,
     Dfn(Weak<Body>),
-    /// A function with no dfn in it, or the ranks of `⍤`, which the code has built in.
+    /// A function with no dfn in it, or the right operand of `⍤` or `⌺`, which the code has built in.
     Tacit(Tacit),
     /// Any other function, with the number of its parts.
     Built(Maker, usize),
+    /// A vector with keys that holds functions.
+    Record,
     /// The number of its place.
     Subject(usize),
     /// Something that the code fails on without looking at it.
@@ -76,13 +80,18 @@ impl Outer {
         }
         let (found, value) = find(&source, gathered, names, entry);
         let known = gathered.iter().position(|other| other.0 == found && found != Found::Apart);
-        let rank = Maker::Dyadic(Operator::JotDiaeresis);
-        let are_ranks = matches!(source, Source::Part(whole, 1) if matches!(self.variables[whole], Holds::Built(it, _) if it == rank));
+        let chooses_cells = match source {
+            Source::Part(whole, 1) => matches!(
+                self.variables[whole],
+                Holds::Built(Maker::Dyadic(Operator::JotDiaeresis | Operator::QuadDiamond), _)
+            ),
+            _ => false,
+        };
         self.sources.push((source, known.unwrap_or(self.variables.len())));
         known.unwrap_or_else(|| {
             let holds = match &value {
-                Some(ranks) if are_ranks && form(ranks).is_none() && ranks.nesting() < 2 => {
-                    Holds::Tacit(Tacit(ranks.clone()))
+                Some(operand) if chooses_cells && Shape::of(operand).is_some() && operand.nesting() < 3 => {
+                    Holds::Tacit(Tacit(operand.clone()))
                 }
                 Some(value) => self.holds(value),
                 None => Holds::Nothing,
@@ -97,11 +106,12 @@ impl Outer {
         match (form(value), Shape::of(value)) {
             (Some(Form::Dfn(closure)), _) => Holds::Dfn(Rc::downgrade(&closure.body)),
             // One that held a dfn would keep that dfn's own code alive for ever.
-            (Some(form), _) if form.is_tacit() => Holds::Tacit(Tacit(value.clone())),
+            (Some(form), _) if form.is_tacit() || matches!(form, Form::Native(_)) => Holds::Tacit(Tacit(value.clone())),
             (_, Some(shape)) => {
                 self.places.push(Place { shape, is_written: false });
                 Holds::Subject(self.places.len() - 1)
             }
+            _ if is_record(value) => Holds::Record,
             _ => match Maker::of(value).filter(|_| value.nesting() < MAX_DEPTH) {
                 Some((maker, parts)) => Holds::Built(maker, parts.len()),
                 None => Holds::Unusable,
@@ -144,6 +154,11 @@ impl Outer {
         })
     }
 
+    /// Whether it has a function that a system function made, which may draw from a stream of its own.
+    pub fn has_native(&self) -> bool {
+        self.variables.iter().any(|it| matches!(it, Holds::Tacit(f) if matches!(form(&f.0), Some(Form::Native(_)))))
+    }
+
     /// Whether a dfn that it was compiled with has gone, so that it can never suit again.
     pub fn is_dead(&self) -> bool {
         self.variables.iter().any(|holds| matches!(holds, Holds::Dfn(body) if body.strong_count() == 0))
@@ -153,6 +168,7 @@ impl Outer {
         match (holds, value) {
             (Holds::Unusable, Some(value)) => Shape::of(value).is_none() && !matches!(form(value), Some(Form::Dfn(_))),
             (Holds::Nothing, None) => true,
+            (Holds::Record, Some(value)) => is_record(value),
             (Holds::Dfn(body), Some(f)) => {
                 matches!(form(f), Some(Form::Dfn(it)) if Rc::as_ptr(&it.body) == body.as_ptr())
             }
@@ -166,6 +182,10 @@ impl Outer {
     }
 }
 
+fn is_record(value: &Value) -> bool {
+    value.as_array().is_some_and(|it| it.may_hold_functions() && it.rank() == 1 && it.layout().keys(0).is_some())
+}
+
 fn find(source: &Source, earlier: &Gathered, names: &Names, entry: &Value) -> (Found, Option<Value>) {
     let (address, value) = match source {
         Source::Entry => (None, Some(entry.clone())),
@@ -176,6 +196,7 @@ fn find(source: &Source, earlier: &Gathered, names: &Names, entry: &Value) -> (F
         Source::Part(whole, at) => {
             (None, earlier[*whole].1.as_ref().and_then(form).and_then(|it| it.parts().get(*at).copied().cloned()))
         }
+        Source::Field(record, name) => (None, earlier[*record].1.as_ref().and_then(|it| it.as_array()?.field(name))),
         Source::Constant(constant) => (None, Some(constant.0.clone())),
     };
     match (value.as_ref().and_then(form), address) {

@@ -1,66 +1,29 @@
-//! Translating pervasive functions: on atoms, on the items of lists, and lazily on vectors.
+//! Translating pervasive functions: on atoms, on the items of lists, and lazily on simple arrays.
 //!
 //! A result's type is found by calling the function on samples, so its rules have no second home.
 
-use std::rc::Rc;
-
-use burin_array::{Kind, Type, Value, limits};
+use burin_array::{Kind, Type, Value};
 use burin_glyphs::bpl::Operator;
 use burin_jit::{self as ir, Binary, Procedure, Test, Whole};
 use burin_primitives::native;
 use burin_primitives::scalar::Conversion;
 
 use super::actions::Action;
-use super::shape::{Shape, atom, bits, is_machine, register, storage};
+use super::lazy::{LARGE, Lazy, SHORT};
+use super::shape::{Shape, atom, bits, is_machine, register};
 use super::statements::Translation;
 use super::symbolic::{Flag, Number, Symbolic};
 use super::unit::Decline;
 use crate::function::{Form, as_primitive, form, pervades};
 
-/// Arithmetic on more items than this is left to the interpreter, which fuses it into loops of vectors.
-pub const LARGE: usize = 4096;
-
-/// The longest vector that is folded or searched by a loop of the code's own.
-const SHORT: usize = 64;
+/// On arrays that have been seen with more items than this, a kernel for each call beats one loop of single numbers.
+const WORTH_KERNELS: usize = 256;
 
 /// A pure function of atoms.
 #[derive(Clone)]
 pub enum Operation {
     Call(Value),
     Convert(Conversion),
-}
-
-/// A vector that a loop can use without its being made.
-pub struct Lazy {
-    pub len: ir::Value,
-    pub kind: Kind,
-    items: Items,
-    pub operands: Vec<Symbolic>,
-}
-
-enum Items {
-    /// It gives each from those of the operands.
-    Computed(Operation),
-    /// They count up from this.
-    Counted(i64),
-    /// They are those of the only operand, from a position and with a stride.
-    Viewed(ir::Value, ir::Value),
-}
-
-impl Lazy {
-    pub fn counted(first: i64, len: ir::Value, kind: Kind) -> Symbolic {
-        Symbolic::Lazy(Rc::new(Self { len, kind, items: Items::Counted(first), operands: Vec::new() }))
-    }
-
-    /// Some items of a simple array.
-    pub fn viewed(array: &Symbolic, kind: Kind, [start, stride, len]: [ir::Value; 3]) -> Symbolic {
-        Symbolic::Lazy(Rc::new(Self {
-            len,
-            kind,
-            items: Items::Viewed(start, stride),
-            operands: vec![array.borrowed()],
-        }))
-    }
 }
 
 impl Operation {
@@ -76,10 +39,14 @@ impl Operation {
 
 impl Translation<'_, '_> {
     pub fn pervade(&mut self, operation: &Operation, x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
-        let operands: Vec<_> = x.into_iter().chain([y]).collect();
+        let mut operands: Vec<_> = x.into_iter().chain([y]).collect();
         self.expect_small(&operands)?;
-        let items = |it: &Symbolic| it.as_atom().map(|it| vec![it.clone()]).or_else(|| it.as_simple_list());
-        if let Some(all) = operands.iter().map(items).collect::<Option<Vec<_>>>()
+        if let Some(len @ 2..) = operands.iter().find_map(|it| Some(it.as_simple_list()?.len())) {
+            for operand in &mut operands {
+                *operand = self.as_list(operand, len)?.unwrap_or_else(|| operand.clone());
+            }
+        }
+        if let Some(all) = operands.iter().map(Symbolic::as_numbers).collect::<Option<Vec<_>>>()
             && let len = all.iter().map(Vec::len).max().unwrap_or(1)
             && all.iter().all(|items| items.len() == 1 || items.len() == len)
         {
@@ -113,14 +80,18 @@ impl Translation<'_, '_> {
         }
     }
 
-    /// None unless the operands are vectors and atoms, and each item takes only instructions.
+    /// None unless the operands are atoms and simple arrays of one rank, and each item takes only instructions.
     fn lazily(&mut self, operation: &Operation, operands: &[Symbolic]) -> Option<Symbolic> {
+        let ranks: Vec<_> = operands.iter().filter_map(|it| it.shape().rank()).collect();
+        if ranks.first() != ranks.last() || operands.iter().any(|it| it.seen_beyond(WORTH_KERNELS).is_some()) {
+            return None;
+        }
         // An item is translated once on trial, to learn its kind.
         let mut trial = Procedure::new(&[ir::Type::Bool, ir::Type::I64, ir::Type::F64]);
         let stand_in = |it: &Symbolic| {
-            let (kind, weak) = match self.shape(it) {
+            let (kind, weak) = match it.shape() {
                 Shape::Atom { kind, weak } => (kind, weak.map_or(Flag::Computed(trial.parameter(0)), Flag::Known)),
-                Shape::Array { kind, rank: 1 } => (kind, Flag::Known(false)),
+                Shape::Array { kind, .. } => (kind, Flag::Known(false)),
                 _ => return None,
             };
             let at = [ir::Type::Bool, ir::Type::I64, ir::Type::F64].iter().position(|&of| of == register(kind))?;
@@ -139,123 +110,21 @@ impl Translation<'_, '_> {
         if self.is_refuted(key) {
             return None;
         }
-        let lengths: Vec<_> = operands.iter().filter_map(|it| self.length(it)).collect();
-        let len = *lengths.first()?;
-        if let [x, y] = lengths[..] {
-            let agree = self.code.function.test(Test::Equal, x, y);
-            self.assume(key, agree);
+        let all: Vec<_> = operands.iter().filter_map(|it| self.axes(it)).collect();
+        if let [x, y] = &all[..] {
+            for (&x, &y) in x.iter().zip(y) {
+                let agree = self.code.function.test(Test::Equal, x, y);
+                self.assume(key, agree);
+            }
         }
-        if !operands.iter().any(|it| matches!(it, Symbolic::Lazy(lazy) if matches!(lazy.items, Items::Computed(_)))) {
+        let axes = all.into_iter().next()?;
+        let len = self.product(&axes);
+        if !operands.iter().any(Symbolic::is_computed) {
             let is_small = self.code.test(Test::LessEqual, len, LARGE as i64);
             self.assume(self.here.and(LARGE), is_small);
         }
-        Some(Symbolic::Lazy(Rc::new(Lazy {
-            len,
-            kind,
-            items: Items::Computed(operation.clone()),
-            operands: operands.to_vec(),
-        })))
-    }
-
-    /// `⍳` or `↦` of a count.
-    pub fn count_up(&mut self, f: &Symbolic, count: &Number) -> Option<Symbolic> {
-        let (Symbolic::Tacit(f), Kind::Int | Kind::F64, false) = (f, count.kind, self.is_refuted(self.here)) else {
-            return None;
-        };
-        let one = Number { constant: None, ..count.clone() }.sample(true);
-        let first = self.compiler.interpreter.call(f, None, one).ok()?.item(0);
-        if first.kind() != count.kind || self.compiler.interpreter.cx.numerics.static_kinds {
-            return None;
-        }
-        let (len, most) = (self.whole(count)?, self.code.integer(limits::MAX_ITEMS as i64));
-        let is_count = self.code.whole(Whole::LessUnsigned, len, most);
-        self.assume(self.here, is_count);
-        Some(Lazy::counted(first.as_whole()?, len, count.kind))
-    }
-
-    /// Whether to loop over a simple vector here. The kernels are quicker on a long one.
-    pub fn is_short(&mut self, vector: &Symbolic) -> bool {
-        let (Symbolic::Boxed(boxed), key) = (vector, self.here.and(SHORT)) else { return false };
-        let is_long = boxed.example.as_ref().is_some_and(|it| it.size() > SHORT) || self.is_refuted(key);
-        let Some(len) = (!is_long).then(|| self.length(vector)).flatten() else { return false };
-        let is_short = self.code.test(Test::LessEqual, len, SHORT as i64);
-        self.assume(key, is_short);
-        true
-    }
-
-    /// The first position of an atom in a simple vector of its kind, or else the length. It gives the length too.
-    pub fn search(&mut self, vector: &Symbolic, atom: &Symbolic) -> Option<[ir::Value; 2]> {
-        let kind = atom.as_atom().map(|it| it.kind).filter(|kind| matches!(kind, Kind::Char | Kind::Int))?;
-        if self.shape(vector) != (Shape::Array { kind, rank: 1 }) || !self.is_short(vector) {
-            return None;
-        }
-        let (len, index, [head, body, end]) =
-            (self.length(vector)?, self.counter(0), [(); 3].map(|()| self.code.block()));
-        let next = self.code.block();
-        self.code.jump(head);
-        self.code.start(head);
-        let at = self.code.get(index);
-        let goes_on = self.code.function.test(Test::Less, at, len);
-        self.code.branch(goes_on, body, end);
-        self.code.start(body);
-        let item = self.item(vector, at).ok()?.as_atom()?.value;
-        let is_it = self.code.function.test(Test::Equal, item, atom.as_atom()?.value);
-        self.code.branch(is_it, end, next);
-        self.code.start(next);
-        let after = self.offset(at, 1);
-        self.code.set(index, after);
-        self.code.jump(head);
-        self.code.start(end);
-        Some([at, len])
-    }
-
-    /// The number of items of a simple array or a lazy vector.
-    pub fn length(&mut self, array: &Symbolic) -> Option<ir::Value> {
-        match array {
-            Symbolic::Lazy(lazy) => Some(lazy.len),
-            Symbolic::Boxed(boxed) if let Shape::Array { kind, .. } = boxed.shape => {
-                let slot = self.slot(boxed.slot);
-                Some(self.code.length(slot, storage(kind)))
-            }
-            _ => None,
-        }
-    }
-
-    /// The item at a position in row-major order. An atom is at every position.
-    pub fn item(&mut self, array: &Symbolic, at: ir::Value) -> Result<Symbolic, Decline> {
-        let number = match array {
-            Symbolic::Atom(number) => number.clone(),
-            Symbolic::Lazy(lazy) => match &lazy.items {
-                Items::Computed(operation) => {
-                    let mut numbers = Vec::new();
-                    for operand in &lazy.operands {
-                        numbers.extend(self.item(operand, at)?.as_atom().cloned());
-                    }
-                    self.on_atoms(operation, &numbers).ok_or("an item can't be computed")?
-                }
-                Items::Counted(first) => {
-                    let (whole, is_float) = (self.offset(at, *first), lazy.kind.is_float());
-                    Number::strong(
-                        if is_float { self.code.convert(ir::Conversion::ToFloat, whole) } else { whole },
-                        lazy.kind,
-                    )
-                }
-                &Items::Viewed(start, stride) => {
-                    let along = self.code.function.binary(Binary::Multiply, at, stride);
-                    let at = self.code.function.binary(Binary::Add, start, along);
-                    return self.item(&lazy.operands[0], at);
-                }
-            },
-            Symbolic::Boxed(boxed) if let Shape::Array { kind, .. } = boxed.shape => {
-                let slot = self.slot(boxed.slot);
-                Number::strong(self.code.load(slot, storage(kind), at), kind)
-            }
-            _ => {
-                return self
-                    .compute_one(Action::Item, vec![array.borrowed(), Symbolic::Atom(Number::strong(at, Kind::Int))]);
-            }
-        };
-        Ok(Symbolic::Atom(if array.as_atom().is_some() { number } else { Number::strong(number.value, number.kind) }))
+        let example = operands.iter().find_map(|it| it.seen_beyond(SHORT));
+        Some(Lazy { example, ..Lazy::computed(operation.clone(), operands.to_vec(), kind, axes, len) }.into())
     }
 
     /// None unless there are instructions for it.
@@ -318,13 +187,6 @@ impl Translation<'_, '_> {
         }
     }
 
-    /// What the runtime makes of a value, where that always has one kind.
-    pub fn number_from(&mut self, action: Action, value: Symbolic, kind: Kind) -> Result<Number, Decline> {
-        let (value, shape) = (self.made(value)?, Shape::Atom { kind, weak: Some(false) });
-        let results = self.ask(super::run::Request::Compute(action), None, &[value], &[shape], self.here);
-        results[0].as_atom().cloned().ok_or("a number is missing".into())
-    }
-
     /// A number as an integer, unless it is a character. The code fails unless it is exactly whole.
     pub fn whole(&mut self, number: &Number) -> Option<ir::Value> {
         match number.kind {
@@ -354,7 +216,7 @@ impl Translation<'_, '_> {
 
 impl Number {
     /// Its value, or an ordinary one of its type. `weak` stands in for a weakness that is known only when running.
-    fn sample(&self, weak: bool) -> Value {
+    pub fn sample(&self, weak: bool) -> Value {
         let ordinary = match self.kind {
             Kind::Char => 'a'.into(),
             kind if kind.is_float() => 1f64.to_bits(),

@@ -1,43 +1,37 @@
 //! Running compiled code, as a transaction.
 //!
 //! The outer names lend their values to the code's slots. A failure takes back the writes to those, puts the random
-//! stream back, and notes how much has been printed, so that the interpreter can make the same call without printing
-//! that again.
+//! streams back, and leaves a journal of what has been done outside, so that the interpreter can make the same call
+//! without doing that again.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
-use burin_array::{Array, Data, Kind, Type, Value, limits};
+use burin_array::{Array, Layout, Type, Value, assemble, limits};
 use burin_eval_core::OutputKind;
-use burin_jit::{Boxed, Program, Runtime, Slots, Table, Words};
+use burin_glyphs::bpl::System;
+use burin_jit::{Program, Runtime, Slots, Words};
+use burin_syntax_core::TextRange;
 use smallvec::SmallVec;
 
 use super::Arguments;
 use super::actions::{Action, Frame, Selection, one_item, with_path};
+use super::effects::Journal;
+use super::held::Held;
+use super::lazy::LARGE;
 use super::outer::{Found, Gathered};
-use super::pervasive::LARGE;
 use super::shape::{Maker, Shape, atom};
 use super::undo::Undo;
 use super::unit::{Key, Unit};
+use crate::plan::Code;
 use crate::write::{Write, write};
-use crate::{Interpreter, Returned};
+use crate::{Interpreter, Returned, system};
 
 /// The most stack that a run uses.
 const STACK: usize = 16 << 20;
 
 /// A loop that fails within fewer passes than this has got nowhere.
 const FEW_PASSES: u64 = 8;
-
-/// What a slot holds.
-#[derive(Clone, Default)]
-pub enum Held {
-    #[default]
-    Nothing,
-    Value(Value),
-    /// The atom in a place, and whether it is weak.
-    Words([u64; 2]),
-    /// The results of an operator so far.
-    Results(Vec<Value>),
-}
 
 /// One place where the code asks the runtime. Its words are a slot's number and then the operands, which are lent. A
 /// slot whose number is inverted may be emptied.
@@ -51,6 +45,18 @@ pub struct Site {
     pub has_succeeded: Cell<bool>,
     /// The key under which it is assumed that no operand is large, if it is.
     pub small: Option<Key>,
+    pub location: Option<Location>,
+}
+
+/// Where a step is written.
+pub type Location = (Rc<Code>, TextRange);
+
+/// Why the code fails, where the runtime must know.
+pub enum Cause {
+    /// An assumption was wrong.
+    Refuted(Key),
+    /// It saw an interrupt.
+    Stopped(Location),
 }
 
 pub enum Request {
@@ -62,6 +68,8 @@ pub enum Request {
     /// Writes the last operand to part of the slot, which must then have the result's shape.
     Write(Vec<Selection>, Write),
     Print,
+    /// Calls a function that reaches outside, for the dfn in a variable. It gives the result and its shyness.
+    Outside(System, Option<usize>),
     /// Only drops its operands.
     Release,
     /// Gives the slot words for an atom.
@@ -70,8 +78,10 @@ pub enum Request {
     Collect,
     /// Makes those results an array.
     Finish(Frame),
-    /// Says that an assumption was wrong.
-    Refute,
+    /// Assembles them, in a frame whose lengths are the operands.
+    Assemble,
+    /// Gives the number of a [`Cause`].
+    Report,
     /// Says how much fuel the outermost loop had when it failed.
     Stall,
     /// Gives the arguments that the outermost loop had reached when its fuel ran out.
@@ -88,7 +98,7 @@ pub enum Outcome {
     Corrected,
     /// The arguments have other shapes.
     Unsuited,
-    Interrupted,
+    Interrupted(Option<Location>),
 }
 
 pub struct Run<'a> {
@@ -101,7 +111,9 @@ pub struct Run<'a> {
     written: SmallVec<[usize; 4]>,
     pub undo: Undo,
     values: Vec<Value>,
-    printed: usize,
+    journal: Journal,
+    /// Where the code was when it first failed, if that is known.
+    stopped: Option<&'a Location>,
     fuel: Option<u64>,
     reached: Option<Arguments>,
     /// What the code turned out to have guessed wrongly.
@@ -131,8 +143,8 @@ impl<'a> Run<'a> {
                 written.push(at);
             }
         }
-        let (undo, values, fuel, reached, lesson) = Default::default();
-        Self { interpreter, unit, program, gathered, slots, written, undo, values, printed: 0, fuel, reached, lesson }
+        let (undo, values, journal, stopped, fuel, reached, lesson) = Default::default();
+        Self { interpreter, unit, program, gathered, slots, written, undo, values, journal, stopped, fuel, reached, lesson }
     }
 
     #[inline]
@@ -160,7 +172,8 @@ impl<'a> Run<'a> {
         }
         self.undo.start(&self.slots, &self.written);
         let (rng, interrupt) = (self.interpreter.rng.clone(), self.interpreter.cx.interrupt.clone());
-        (self.printed, self.fuel) = (0, None);
+        let streams = unit.has_native.then(|| self.interpreter.system.streams.clone());
+        (self.journal, self.stopped, self.fuel) = Default::default();
         if let Some(words) = self.program.run(0, &words, self, interrupt.flag(), STACK)
             && let Some(value) = self.decode(&unit.result, &mut &words[1..])
         {
@@ -171,11 +184,12 @@ impl<'a> Run<'a> {
             return Outcome::Reached(arguments);
         }
         if interrupt.check().is_err_and(|error| error.kind.is_cancellation()) {
-            return Outcome::Interrupted;
+            return Outcome::Interrupted(self.stopped.cloned());
         }
         self.undo.take_back(&mut self.slots);
         self.interpreter.rng = rng;
-        self.interpreter.typed.printed += self.printed;
+        streams.into_iter().for_each(|streams| self.interpreter.system.streams = streams);
+        self.interpreter.typed.journal.expect(std::mem::take(&mut self.journal));
         Outcome::Failed
     }
 
@@ -246,6 +260,7 @@ impl<'a> Run<'a> {
         }
         match &site.request {
             Request::Compute(action) => action.run(self.interpreter, values)?,
+            &Request::Outside(function, root) => self.call_outside(function, root, values)?,
             Request::Replace => self.undo.keep(&self.slots, slot),
             _ => return self.change(site, slot, values),
         }
@@ -262,6 +277,22 @@ impl<'a> Run<'a> {
             }
         }
         site.has_succeeded.set(true);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn call_outside(&mut self, function: System, root: Option<usize>, values: &mut Vec<Value>) -> Option<()> {
+        // A path may be relative to the module of the frame that is running, which is the caller's.
+        let here = self.interpreter.names.here();
+        let is_foreign = |root: usize| !matches!(self.gathered[root].0, Found::Dfn(_, it) if it.module == here.module);
+        if root.is_some_and(is_foreign) || self.journal.is_full() {
+            return None;
+        }
+        let (y, x) = (values.pop()?, values.pop());
+        let answer = system::call(self.interpreter, function, x, y);
+        self.journal.note_answer(function, answer.clone());
+        let Returned { value, shy } = answer.ok()?;
+        values.extend([value?, Value::Bool(shy)]);
         Some(())
     }
 
@@ -296,7 +327,7 @@ impl<'a> Run<'a> {
                 interpreter.style.boxed &= interpreter.system.prefs.boxed_in_functions;
                 let outcome = interpreter.emit(OutputKind::Explicit, &operands[0]);
                 interpreter.style.boxed = boxed;
-                self.printed += outcome.map(|()| 1).ok()?;
+                outcome.map(|()| self.journal.note_output()).ok()?;
             }
             Request::Prepare => self.slots.set(slot, Held::Words([0; 2])),
             Request::Collect => {
@@ -311,13 +342,21 @@ impl<'a> Run<'a> {
                 let layout = frame.layout(operands).filter(|it| it.count() == items.len())?;
                 self.slots.set(slot, Held::Value(Array::from_items(layout, items).ok()?.into()));
             }
-            Request::Refute => self.lesson = Some((site.key, Shape::Any)),
+            Request::Assemble => {
+                let Held::Results(cells) = self.slots.take(slot) else { return None };
+                let frame: Vec<_> = operands.iter().map(|len| Some(len.as_whole()? as usize)).collect::<Option<_>>()?;
+                self.slots.set(slot, Held::Value(assemble(&Layout::plain(&frame), cells, None).ok()?.into()));
+            }
+            Request::Report => match &self.unit.causes[operands[0].as_whole()? as usize] {
+                Cause::Refuted(key) => self.lesson = Some((*key, Shape::Any)),
+                Cause::Stopped(location) => self.stopped = Some(location),
+            },
             Request::Stall => self.fuel = operands[0].as_whole().map(|fuel| fuel as u64),
             Request::Yield => {
                 let y = operands.pop()?;
                 self.reached = Some((operands.pop(), y));
             }
-            Request::Release | Request::Compute(_) | Request::Replace => {}
+            Request::Release | Request::Compute(_) | Request::Outside(..) | Request::Replace => {}
         }
         Some(())
     }
@@ -342,56 +381,14 @@ impl Runtime for Run<'_> {
         let has_succeeded = self.serve(&unit.sites[site], words, &mut values).is_some();
         values.clear();
         self.values = values;
+        if !has_succeeded {
+            self.stopped = unit.sites[site].location.as_ref();
+        }
         has_succeeded
     }
 
     #[inline]
     fn watches(&mut self, slot: usize, index: usize) -> bool {
         self.undo.before_item(&self.slots, slot, index)
-    }
-}
-
-impl Boxed for Held {
-    #[inline]
-    fn table(&self) -> Option<Table<'_>> {
-        let array = match self {
-            Self::Words(words) => return Some(Table::read(words)),
-            Self::Value(Value::Array(array)) => array,
-            _ => return None,
-        };
-        let table = match array.data() {
-            Data::Bool(items) => Table::read(items),
-            Data::U8(items) => Table::read(items),
-            Data::I16(items) => Table::read(items),
-            Data::I32(items) => Table::read(items),
-            Data::I64(items) => Table::read(items),
-            Data::F32(items) => Table::read(items),
-            Data::F64(items) => Table::read(items),
-            Data::Char(items) => Table::read(items),
-            Data::Complex(_) | Data::Mixed(_) => return None,
-        };
-        Some(if array.kind() == Kind::Int { table.of_any_width() } else { table }.with_shape(array.shape()))
-    }
-
-    #[inline]
-    fn table_mut(&mut self) -> Option<Table<'_>> {
-        let array = match self {
-            Self::Words(words) => return Some(Table::write(words)),
-            Self::Value(Value::Array(array)) => array,
-            _ => return None,
-        };
-        let (kind, shape) = (array.kind(), burin_array::Shape::from_slice(array.shape()));
-        let table = match array.widest_data_mut().ok()? {
-            Data::Bool(items) => Table::write(items.make_mut().ok()?),
-            Data::U8(items) => Table::write(items.make_mut().ok()?),
-            Data::I16(items) => Table::write(items.make_mut().ok()?),
-            Data::I32(items) => Table::write(items.make_mut().ok()?),
-            Data::I64(items) => Table::write(items.make_mut().ok()?),
-            Data::F32(items) => Table::write(items.make_mut().ok()?),
-            Data::F64(items) => Table::write(items.make_mut().ok()?),
-            Data::Char(items) => Table::write(items.make_mut().ok()?),
-            Data::Complex(_) | Data::Mixed(_) => return None,
-        };
-        Some(if kind == Kind::Int { table.of_any_width() } else { table }.with_shape(&shape))
     }
 }

@@ -15,6 +15,9 @@ use crate::function::{Form, form};
 /// A vector up to this long can be held as its items.
 pub const MAX_LIST: usize = 8;
 
+/// A count or a position.
+pub const COUNT: Shape = Shape::Atom { kind: Kind::Int, weak: Some(false) };
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Absent,
@@ -89,6 +92,16 @@ impl Shape {
         })
     }
 
+    /// The shape of a simple array that has axes.
+    pub fn array(kind: Kind, rank: usize) -> Self {
+        if rank <= MAX_AXES { Self::Array { kind, rank } } else { Self::Any }
+    }
+
+    /// None unless it is an array that the code can index.
+    pub fn rank(&self) -> Option<usize> {
+        if let Self::Array { rank, .. } = *self { Some(rank) } else { None }
+    }
+
     /// A shape that holds both and loses little speed, if there is one.
     pub fn blend(&self, other: &Self) -> Option<Self> {
         match (self, other) {
@@ -120,6 +133,11 @@ impl Shape {
             Self::Array { .. } | Self::Optional => self.clone(),
             _ => Self::Any,
         }
+    }
+
+    /// Its shape when a place holds it.
+    pub fn in_place(&self) -> Self {
+        if let Self::Atom { .. } = self { self.clone() } else { self.boxed() }
     }
 
     pub fn is_boxed(&self) -> bool {

@@ -8,16 +8,17 @@ use burin_analysis_bpl::step::{Bound, Category, Op, Shyness, Step, Target};
 use burin_array::{Kind, Type, Value};
 use burin_glyphs::bpl::Primitive;
 use burin_jit::{self as ir, Block, Procedure, Test};
+use burin_syntax_core::TextRange;
 use rustc_hash::FxHashMap;
 
 use super::actions::{Action, Selection};
-use super::functions::Exit;
-use super::loops::Label;
 use super::outer::Source;
 use super::pervasive::Operation;
-use super::run::Request;
+use super::procedures::{Exit, InPlace};
+use super::run::{Location, Request};
 use super::shape::{Maker, Shape};
-use super::symbolic::{Boxed, Flag, Number, Slot, Symbolic};
+use super::slots::Label;
+use super::symbolic::{Boxed, Flag, Number, Symbolic};
 use super::unit::{Compiler, Decline, Dfn, Key};
 use crate::dfn::guarded_kinds;
 use crate::function::{Form, form, primitive};
@@ -31,6 +32,8 @@ pub struct Translation<'a, 'b> {
     pub code: Procedure,
     /// The procedure's position in the pass, and its dfn. The entry has neither.
     pub own: Option<(usize, usize)>,
+    /// The calls inside it that are being translated in place, outermost first.
+    pub in_place: Vec<InPlace>,
     /// Where its slots start.
     pub base: ir::Value,
     /// The calls that may still nest, counting this one.
@@ -38,6 +41,10 @@ pub struct Translation<'a, 'b> {
     /// The passes that the outermost loop may still make.
     pub fuel: ir::Variable,
     pub failure: Block,
+    /// The block that tells the runtime why the code is failing, and the variable for the number of the cause.
+    pub report: Option<(Block, ir::Variable)>,
+    /// Where it first calls a procedure. One that calls none needn't look for an interrupt.
+    pub first_call: Option<Location>,
     /// Where each pass of the procedure starts.
     pub start: Option<Label>,
     /// The locals of the compiled dfns that this one is written inside, outermost first, with their levels.
@@ -48,6 +55,7 @@ pub struct Translation<'a, 'b> {
     pub values: Vec<Symbolic>,
     /// The step that is being translated.
     pub here: Key,
+    pub range: TextRange,
     /// Whether the last call gave a shy result.
     pub shy: Flag,
     /// Which steps of the current statement were last uses in the previous pass, and the steps where that mattered.
@@ -80,7 +88,7 @@ impl<'a, 'b> Translation<'a, 'b> {
         let registers = &mut (3..types.len()).map(|at| this.code.parameter(at)).collect::<Vec<_>>().into_iter();
         let [x, y] = [0, 1].map(|at| with_examples(this.receive(&shapes[at], registers, false, None), examples[at]));
         let result = this.call_entry(x, y).map(|result| {
-            let (shape, mut words) = (this.shape(&result), vec![this.flag(this.shy)]);
+            let (shape, mut words) = (result.shape(), vec![this.flag(this.shy)]);
             this.lend(&shape, &result, true, &mut words);
             this.code.finish(&words);
             shape
@@ -88,6 +96,7 @@ impl<'a, 'b> Translation<'a, 'b> {
         if result.is_err() {
             this.code.fail();
         }
+        this.emit_report();
         (this.code, result)
     }
 
@@ -97,7 +106,7 @@ impl<'a, 'b> Translation<'a, 'b> {
             Symbolic::Dfn(_) => self.call_dfn(f, x, y, self.compiler.loops)?,
             _ => self.call(&f, Some(x).filter(|it| !matches!(it, Symbolic::Absent)), y)?,
         };
-        if let Symbolic::Lazy(lazy) = &result { self.force(lazy) } else { Ok(result) }
+        self.forced(result)
     }
 
     /// Its parameters are its base, its depth, any fuel, and then its signature's.
@@ -105,7 +114,7 @@ impl<'a, 'b> Translation<'a, 'b> {
         let signature = compiler.pass.procedures[at].0.clone();
         let first = 2 + usize::from(signature.is_outermost);
         let types = [vec![ir::Type::I64; first], signature.call.types(false)].concat();
-        let (dfn, names) = compiler.closures[like.parts()[0].closure().0].clone();
+        let dfn = compiler.closures[like.parts()[0].closure().0].0;
         let mut this = Self::new(compiler, Procedure::new(&types), Some((at, dfn)));
         let (start, has_room) = (this.label(signature.call, 0), this.code.test(Test::NotEqual, this.depth, 0));
         this.code.set(this.fuel, this.code.parameter(first - 1));
@@ -116,40 +125,54 @@ impl<'a, 'b> Translation<'a, 'b> {
         if signature.is_outermost {
             this.count_pass(&x, &y);
         }
-        this.code.poll();
-        (this.start, this.captured) = (Some(start), names.into_iter().zip(f.closure().1.iter().cloned()).collect());
-        if let Symbolic::Built(Maker::Derived, parts) = &f {
-            let names = [Variable::OwnOperator, Variable::LeftOperand, Variable::RightOperand];
-            this.path.locals.extend(names.into_iter().zip(parts.iter().cloned()));
-        }
-        this.path.locals.extend([(Variable::Alpha, x), (Variable::Omega, y), (Variable::OwnFunction, f)]);
-        let text = this.compiler.dfns[dfn].text.clone();
-        this.follow(&text, &liveness::last_lines(&text), 0, 0);
+        let [gate, body] = [(); 2].map(|()| this.code.block());
+        this.code.jump(gate);
+        this.code.start(body);
+        (this.start, this.captured) = (Some(start), this.opened(&f).1);
+        this.follow_call([f, x, y]);
         this.emit_exits();
+        this.code.start(gate);
+        if let location @ Some(_) = this.first_call.take() {
+            this.poll_at(location);
+        }
+        this.code.jump(body);
+        this.emit_report();
         this.code
     }
 
+    /// Translates all the statements of the current dfn.
+    pub fn follow_call(&mut self, [f, x, y]: [Symbolic; 3]) {
+        if let Symbolic::Built(Maker::Derived, parts) = &f {
+            let names = [Variable::OwnOperator, Variable::LeftOperand, Variable::RightOperand];
+            self.path.locals.extend(names.into_iter().zip(parts.iter().cloned()));
+        }
+        self.path.locals.extend([(Variable::Alpha, x), (Variable::Omega, y), (Variable::OwnFunction, f)]);
+        let text = self.dfn().text.clone();
+        self.follow(&text, &liveness::last_lines(&text), 0, 0);
+    }
+
     fn new(compiler: &'a mut Compiler<'b>, mut code: Procedure, own: Option<(usize, usize)>) -> Self {
-        let (base, depth, fuel) = (code.parameter(0), code.parameter(1), code.variable(ir::Type::I64));
-        let (failure, here, shy) = (code.cold_block(), Key::of(()), Flag::Known(false));
-        let (start, captured, path, exits, values, last_uses, work) = Default::default();
         Self {
+            base: code.parameter(0),
+            depth: code.parameter(1),
+            fuel: code.variable(ir::Type::I64),
+            failure: code.cold_block(),
             compiler,
             code,
             own,
-            base,
-            depth,
-            fuel,
-            failure,
-            start,
-            captured,
-            path,
-            exits,
-            values,
-            here,
-            shy,
-            last_uses,
-            work,
+            in_place: Vec::new(),
+            report: None,
+            first_call: None,
+            start: None,
+            captured: Vec::new(),
+            path: Path::default(),
+            exits: Vec::new(),
+            values: Vec::new(),
+            here: Key::of(()),
+            range: TextRange::default(),
+            shy: Flag::Known(false),
+            last_uses: Default::default(),
+            work: 0,
         }
     }
 
@@ -159,18 +182,23 @@ impl<'a, 'b> Translation<'a, 'b> {
         let has_fuel = self.code.test(Test::NotEqual, fuel, 0);
         self.code.branch(has_fuel, more, spent);
         self.code.start(spent);
-        self.ask(Request::Yield, Some(Slot::Outer(0)), &[x.clone(), y.clone()], &[], self.here);
+        self.tell(Request::Yield, &[x.clone(), y.clone()]);
         self.code.fail();
         self.code.start(self.failure);
-        let left = Symbolic::Atom(Number::strong(self.code.get(self.fuel), Kind::Int));
-        self.ask(Request::Stall, Some(Slot::Outer(0)), &[left], &[], self.here);
+        let left = Symbolic::count(self.code.get(self.fuel));
+        self.tell(Request::Stall, &[left]);
         self.code.fail();
         self.code.start(more);
         self.code.on_failure(self.failure);
     }
 
+    /// The dfn whose statements are being translated.
+    pub fn dfn_number(&self) -> Option<usize> {
+        self.in_place.last().map(|it| it.dfn).or(self.own.map(|own| own.1))
+    }
+
     pub fn dfn(&self) -> &Dfn {
-        &self.compiler.dfns[self.own.map_or(0, |own| own.1)]
+        &self.compiler.dfns[self.dfn_number().unwrap_or(0)]
     }
 
     /// Translates from a statement of one of the bodies to the end of the call, or to where the code must fail.
@@ -212,7 +240,8 @@ impl<'a, 'b> Translation<'a, 'b> {
             };
             if let Err(reason) = outcome {
                 self.compiler.pass.misses_used_line |= self.dfn().entry.as_ref().is_some_and(|it| it.has_run(line));
-                self.compiler.pass.reasons.extend(self.own.map(|own| (own.1, reason)));
+                let blamed = self.dfn_number().map(|dfn| (dfn, reason));
+                self.compiler.pass.reasons.extend(blamed);
                 return self.code.jump(self.failure);
             }
         }
@@ -230,10 +259,10 @@ impl<'a, 'b> Translation<'a, 'b> {
         }
     }
 
-    /// An unused vector is made all the same, since that may be an error. A nested one may share what is to be written.
+    /// An unused array is computed all the same, as that may fail. A nested one may share what is to be written.
     pub fn discard(&mut self, value: Symbolic) -> Result<(), Decline> {
         match &value {
-            Symbolic::Lazy(lazy) => drop(self.force(lazy)?),
+            Symbolic::Lazy(lazy) if value.is_computed() => drop(self.force(lazy)?),
             Symbolic::Boxed(boxed) if boxed.shape == Shape::Any => self.release(value),
             _ => {}
         }
@@ -243,16 +272,14 @@ impl<'a, 'b> Translation<'a, 'b> {
     /// Translates the statement that gives the result.
     fn finish(&mut self, expression: &Expression, is_needed: &dyn Fn(&Variable) -> bool) -> Result<(), Decline> {
         let bound = self.bind(expression, is_needed)?;
-        if let Some((&Step { op: Op::Call { left, function, right }, .. }, before)) = bound.steps.split_last()
+        if let Some((&Step { op: Op::Call { left, function, right }, range, .. }, before)) = bound.steps.split_last()
             && (bound.result, bound.shyness) == (Some(before.len()), Shyness::AsCalled)
             && self.values.len() <= before.len()
             && !self.path.is_guarded
         {
             self.run(before)?;
-            if matches!(
-                self.values[function],
-                Symbolic::Dfn(_) | Symbolic::Built(Maker::Closure(_) | Maker::Derived, _)
-            ) {
+            if self.values[function].is_dfn() {
+                self.range = range;
                 let (f, y, x) = (self.take(function), self.used(right)?, left.map(|it| self.used(it)).transpose()?);
                 return self.tail_call(f, x.unwrap_or(Symbolic::Absent), y);
             }
@@ -261,6 +288,7 @@ impl<'a, 'b> Translation<'a, 'b> {
         let result = match self.take(bound.result.ok_or("it needs a left argument")?) {
             Symbolic::Lazy(lazy) => self.force(&lazy)?,
             result if result.is_function() => return Err("its result is a function".into()),
+            record @ Symbolic::Record(_) => self.present(record)?,
             result => result,
         };
         self.give(
@@ -309,6 +337,7 @@ impl<'a, 'b> Translation<'a, 'b> {
         for step in &steps[self.values.len()..] {
             self.count_work()?;
             self.here = Key::of((Arc::as_ptr(&self.dfn().text), step.range, step.extent));
+            self.range = step.range;
             let value = self.step(&step.op)?;
             self.values.push(value);
         }
@@ -323,22 +352,18 @@ impl<'a, 'b> Translation<'a, 'b> {
     fn step(&mut self, op: &Op) -> Result<Symbolic, Decline> {
         match op {
             Op::Literal(written) => {
-                let value = literal::value(written, &self.dfn().numerics).map_err(|error| error.message.clone())?;
+                let value = literal::value(written, &self.dfn().code.numerics).map_err(|error| error.message.clone())?;
                 self.constant(&value)
             }
             Op::Load(variable) => self.load(variable),
-            Op::Peek { variable, fields } => self.peek(variable, fields.is_empty()),
-            // No array here holds a function, and any subject says so.
+            Op::Peek { variable, fields } => self.peek(variable, fields),
+            Op::IsCallable(of) if matches!(self.values[*of], Symbolic::Record(_)) => self.used(*of),
+            // No other array here holds a function, and any subject says so.
             Op::IsCallable(_) => Ok(SUBJECT),
             Op::Dfn(text) => {
-                let &Dfn { numerics, root, level, .. } = self.dfn();
-                Ok(Symbolic::Dfn(self.compiler.dfn(Dfn {
-                    text: text.clone(),
-                    numerics,
-                    root,
-                    level: level + 1,
-                    entry: None,
-                })))
+                let outer = self.dfn();
+                let dfn = Dfn { text: text.clone(), code: outer.code.clone(), level: outer.level + 1, entry: None, ..*outer };
+                Ok(Symbolic::Dfn(self.compiler.dfn(dfn)))
             }
             Op::Strand(items) => self.all_used(items).and_then(|items| self.list(items)),
             Op::List(entries) if entries.iter().all(|it| it.key.is_none()) => {
@@ -381,7 +406,7 @@ impl<'a, 'b> Translation<'a, 'b> {
             Op::Modify { target, function, value } => self.update(target, Some(*function), *value),
             Op::Output(value) => {
                 let value = self.used(*value).and_then(|value| self.made(value))?;
-                self.ask(Request::Print, Some(Slot::Outer(0)), &[value.borrowed()], &[], self.here);
+                self.tell(Request::Print, &[value.borrowed()]);
                 Ok(value)
             }
             Op::Input => Err("it reads with ⎕".into()),
@@ -410,12 +435,11 @@ impl<'a, 'b> Translation<'a, 'b> {
     }
 
     pub fn present(&mut self, value: Symbolic) -> Result<Symbolic, Decline> {
-        match self.shape(&value) {
+        match value.shape() {
             _ if matches!(value, Symbolic::Target(..)) => Err("it writes through a selecting function".into()),
+            _ if matches!(value, Symbolic::Record(_)) => Err("it uses all of an array that holds functions".into()),
             Shape::Absent => Err("it uses a value that is missing".into()),
-            Shape::Optional => {
-                Ok(self.ask(Request::Compute(Action::Keep), None, &[value], &[Shape::Any], self.here).remove(0))
-            }
+            Shape::Optional => Ok(self.expect(Action::Keep, &[value], Shape::Any)),
             _ => Ok(value),
         }
     }

@@ -1,13 +1,13 @@
 //! Taking back what a failed run wrote to outer names.
 //!
 //! Arrays are copied on write, so keeping the old value is enough, but then the first write copies it. That suits a
-//! long run and not a short one, so a run first notes single items, and keeps the whole only once that has cost as much.
+//! long run and not a short one, so a run first notes single items, and keeps the whole once that has cost as much.
 
 use burin_array::{Kind, Layout, Value};
 use burin_jit::Slots;
 use smallvec::SmallVec;
 
-use super::run::Held;
+use super::held::Held;
 
 /// Noting an item takes about as long as copying this many.
 const ITEMS_PER_NOTE: usize = 64;

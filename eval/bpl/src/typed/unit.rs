@@ -14,12 +14,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Verdict;
 use super::outer::{Gathered, Outer, Source};
-use super::run::Site;
+use super::run::{Cause, Site};
 use super::shape::{Maker, Shape};
 use super::statements::Translation;
 use super::symbolic::Symbolic;
 use crate::Interpreter;
-use crate::dfn::Body;
+use crate::dfn::{Body, is_dfn};
+use crate::plan::Code;
 
 const MAX_PROCEDURES: usize = 48;
 const MAX_PASSES: usize = 24;
@@ -37,8 +38,12 @@ pub struct Unit {
     pub result: Shape,
     pub outer: Outer,
     pub sites: Vec<Site>,
+    pub causes: Vec<Cause>,
     /// Whether it may change a local array in place, and so have to copy an argument.
     pub changes_arrays: bool,
+    pub has_native: bool,
+    /// The text of each dfn in it.
+    pub texts: Vec<Arc<hir::Dfn>>,
     /// None if the interpreter would do all the work anyway.
     pub program: Option<Program>,
     pub verdicts: Vec<Verdict>,
@@ -70,8 +75,7 @@ pub struct Returns {
 
 pub struct Dfn {
     pub text: Arc<hir::Dfn>,
-    /// The settings that its literals were read under.
-    pub numerics: Numerics,
+    pub code: Rc<Code>,
     /// The variable that holds it, or the dfn that it is written inside.
     pub root: usize,
     /// The number of compiled dfns that it is written inside.
@@ -115,6 +119,7 @@ pub struct Pass {
     /// The procedures that were called while they were being translated.
     pub recursive: Vec<usize>,
     pub sites: Vec<Site>,
+    pub causes: Vec<Cause>,
     /// Whether something was learnt that code already translated may depend on.
     pub is_stale: bool,
     /// The first reason for leaving part of each dfn to the interpreter.
@@ -166,10 +171,11 @@ impl Unit {
             if !compiler.pass.is_stale || passes == MAX_PASSES {
                 break translated;
             }
+            compiler.widen_arguments(&mut shapes);
         };
-        let Compiler { outer, pass, dfns, loops, .. } = compiler;
+        let Compiler { outer, mut pass, dfns, loops, .. } = compiler;
         let is_useful = !pass.is_stale && (loops || result.is_ok() && !pass.misses_used_line);
-        let all: Option<Vec<_>> = [Some(first)].into_iter().chain(pass.procedures.into_iter().map(|it| it.1)).collect();
+        let all: Option<Vec<_>> = [Some(first)].into_iter().chain(pass.procedures.drain(..).map(|it| it.1)).collect();
         let program = all.filter(|_| is_useful).and_then(|all| Program::compile(&all, Effort::Quick));
         let first_reason = pass.reasons.first().map(|it| it.1.clone()).or(result.clone().err());
         let verdict = |(at, dfn): (usize, &Dfn)| {
@@ -179,8 +185,9 @@ impl Unit {
             is_told.then(|| Verdict { source: dfn.text.source.to_string(), is_compiled: program.is_some(), reason })
         };
         let (verdicts, [x, y]) = (dfns.iter().enumerate().filter_map(verdict).collect(), shapes);
-        let (result, sites, changes_arrays) = (result.unwrap_or(Shape::Absent), pass.sites, pass.changes_arrays);
-        Some(Self { numerics, x, y, result, outer, sites, changes_arrays, program, verdicts })
+        let (result, Pass { sites, causes, changes_arrays, .. }) = (result.unwrap_or(Shape::Absent), pass);
+        let (has_native, texts) = (outer.has_native(), dfns.into_iter().map(|it| it.text).collect());
+        Some(Self { numerics, x, y, result, outer, sites, causes, changes_arrays, has_native, texts, program, verdicts })
     }
 
     #[inline]
@@ -220,6 +227,16 @@ impl Compiler<'_> {
         wanted
     }
 
+    /// Makes a dfn's entry take all that its procedure has come to take, so that other calls can use the same code.
+    fn widen_arguments(&self, shapes: &mut [Shape; 2]) {
+        let Some((first, _)) = self.pass.procedures.first().filter(|_| is_dfn(self.entry)) else { return };
+        for general in self.general.iter().filter(|it| it.is_like(first)) {
+            for (shape, wider) in shapes.iter_mut().zip(&general.parts()[1..]) {
+                *shape = shape.blend(wider).unwrap_or(shape.clone());
+            }
+        }
+    }
+
     /// The position of a procedure and what it returns so far. It is translated now, unless this pass has reached it.
     pub fn procedure(&mut self, signature: &Signature, like: &Symbolic) -> Result<(usize, Option<Returns>), Decline> {
         let at = match self.pass.procedures.iter().position(|it| it.0 == *signature) {
@@ -252,7 +269,7 @@ impl Compiler<'_> {
     /// Notes that a place is written, and makes it hold another shape too.
     pub fn widen(&mut self, place: usize, shape: &Shape) {
         let place = &mut self.outer.places[place];
-        let shape = place.shape.join(&if let Shape::Atom { .. } = shape { shape.clone() } else { shape.boxed() });
+        let shape = place.shape.join(&shape.in_place());
         self.pass.is_stale |= !place.is_written || place.shape != shape;
         (place.is_written, place.shape) = (true, shape);
     }

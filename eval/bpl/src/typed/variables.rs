@@ -1,6 +1,6 @@
 //! Translating reads and writes of whole variables: locals, the locals of enclosing dfns, and outer names.
 
-use burin_analysis_bpl::hir::Variable;
+use burin_analysis_bpl::hir::{Name, Variable};
 use burin_analysis_bpl::step::Pattern;
 use burin_array::{Kind, Value};
 use burin_jit::{self as ir, Conversion, Storage, Test};
@@ -31,12 +31,17 @@ impl Translation<'_, '_> {
         value.any_boxed(&|own| self.values.iter().any(|it| it.any_boxed(&|other| other.slot == own.slot)))
     }
 
-    /// Something of the category that a variable has. No array here holds a function.
-    pub fn peek(&mut self, variable: &Variable, is_whole: bool) -> Result<Symbolic, Decline> {
-        Ok(match self.binding(variable)? {
-            Some(found) if matches!(found, Symbolic::Absent) || found.is_function() && is_whole => found.borrowed(),
-            _ => SUBJECT,
-        })
+    /// Something of the category that `variable.field.field…` has.
+    pub fn peek(&mut self, variable: &Variable, fields: &[Name]) -> Result<Symbolic, Decline> {
+        let Some(mut found) = self.binding(variable)? else { return Ok(SUBJECT) };
+        for field in fields {
+            found = match found {
+                Symbolic::Record(record) => self.outer(Source::Field(record, field.clone()))?,
+                Symbolic::Absent => break,
+                _ => SUBJECT,
+            };
+        }
+        Ok(if matches!(found, Symbolic::Absent) || found.is_function() { found.borrowed() } else { SUBJECT })
     }
 
     /// What the nearest binding holds.
@@ -57,9 +62,9 @@ impl Translation<'_, '_> {
         let at = self.compiler.variable(source);
         match self.compiler.outer.variables[at].clone() {
             Holds::Dfn(body) if let Some(body) = body.upgrade() => {
-                let (text, numerics) = (body.dfn.clone(), body.numerics());
-                let entry = self.own.is_none().then_some(body);
-                Ok(Symbolic::Dfn(self.compiler.dfn(Dfn { text, numerics, root: at, level: 0, entry })))
+                let (text, code) = (body.dfn.clone(), body.code.clone());
+                let entry = self.dfn_number().is_none().then_some(body);
+                Ok(Symbolic::Dfn(self.compiler.dfn(Dfn { text, code, root: at, level: 0, entry })))
             }
             Holds::Tacit(constant) => self.constant(&constant.0),
             Holds::Built(maker, count) => {
@@ -67,6 +72,7 @@ impl Translation<'_, '_> {
                     (0..count).map(|part| self.outer(Source::Part(at, part)).and_then(|it| self.read_place(it)));
                 Ok(Symbolic::Built(maker, parts.collect::<Result<_, _>>()?))
             }
+            Holds::Record => Ok(Symbolic::Record(at)),
             Holds::Subject(place) => Ok(Symbolic::Place(place, Slot::Outer(at), self.compiler.gathered[at].1.clone())),
             _ => Err("holds a function, or a tracked value, that compiled code can't use".into()),
         }
@@ -132,7 +138,7 @@ impl Translation<'_, '_> {
         if value.is_function() {
             return Err("it writes a function to an outer name".into());
         }
-        self.compiler.widen(at, &self.shape(&value));
+        self.compiler.widen(at, &value.shape());
         match (self.compiler.outer.places[at].shape.clone(), value) {
             (Shape::Atom { weak, .. }, Symbolic::Atom(number)) => {
                 let (slot, flag) = (self.slot(slot), weak.is_none().then(|| self.flag(number.weak)));
@@ -159,7 +165,7 @@ impl Translation<'_, '_> {
         if let Pattern::Variable(variable, _) = pattern {
             return self.define(variable, value);
         }
-        let value = if let Symbolic::Lazy(lazy) = &value { self.force(lazy)? } else { value };
+        let value = self.readable(value)?;
         match (pattern, value) {
             (Pattern::Positions(patterns), Symbolic::Built(Maker::List, items))
                 if items.len() == patterns.len() && items.len() > 1 =>
@@ -169,16 +175,11 @@ impl Translation<'_, '_> {
                 Ok(Symbolic::Built(Maker::List, items.into_iter().rev().collect()))
             }
             (Pattern::Positions(patterns), value)
-                if let Shape::Array { rank: 1, .. } = self.shape(&value)
-                    && patterns.iter().all(|it| matches!(it, Pattern::Variable(..)))
-                    && !self.is_refuted(self.here)
-                    && let Some(len) = self.length(&value) =>
+                if patterns.iter().all(|it| matches!(it, Pattern::Variable(..)))
+                    && let Some(list) = self.as_list(&value, patterns.len())? =>
             {
-                let fits = self.code.test(Test::Equal, len, patterns.len() as i64);
-                self.assume(self.here, fits);
-                for (at, pattern) in patterns.iter().enumerate().rev() {
-                    let at = self.code.integer(at as i64);
-                    self.item(&value, at).and_then(|item| self.assign(pattern, item))?;
+                for (pattern, item) in patterns.iter().zip(list.parts()).rev() {
+                    self.assign(pattern, item.clone())?;
                 }
                 Ok(value)
             }
@@ -196,14 +197,14 @@ impl Translation<'_, '_> {
 
     /// Binds a local, and gives its value.
     pub fn define(&mut self, variable: &Variable, value: Symbolic) -> Result<Symbolic, Decline> {
-        let value = if let Symbolic::Lazy(lazy) = &value { self.force(lazy)? } else { value };
+        let value = self.forced(value)?;
         let value = self.detach(value, &|it| it.hold == Hold::Volatile || matches!(it.slot, Slot::Own(_)))?;
         let is_shared = matches!(variable, Variable::Name(name) if self.dfn().text.scope.updated_inside.contains(name));
         if !is_shared || value.is_function() {
             self.path.locals.insert(variable.clone(), value.clone());
             return Ok(value.borrowed());
         }
-        let (shape, places) = (self.shape_in_place(&value), &mut self.compiler.outer.places);
+        let (shape, places) = (value.shape().in_place(), &mut self.compiler.outer.places);
         let at = *self.compiler.places.entry(self.here.and((variable, &shape))).or_insert_with(|| {
             places.push(Place { shape, is_written: true });
             places.len() - 1
@@ -219,13 +220,6 @@ impl Translation<'_, '_> {
             self.read_place(place)
         } else {
             Ok(value)
-        }
-    }
-
-    fn shape_in_place(&self, value: &Symbolic) -> Shape {
-        match self.shape(value) {
-            atom @ Shape::Atom { .. } => atom,
-            other => other.boxed(),
         }
     }
 }
