@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use burin_analysis_bpl::hir::{self, DfnKind, Expression};
 use burin_analysis_bpl::step::Category;
-use burin_array::{Array, Numerics, Value};
+use burin_array::{Array, Value};
 use burin_eval_core::{Error, ErrorKind, Result, bail, error};
 use burin_primitives::fuse::Route;
 
@@ -248,11 +248,6 @@ impl Body {
     pub fn statement<'a>(&'a self, line: usize, expression: &'a Expression, gives_result: bool) -> Statement<'a> {
         let cache = &self.caches[line][0];
         Statement { expression, code: &self.code, cache, line: Some(if gives_result { ALWAYS } else { line }) }
-    }
-
-    /// The settings that its literals were read under.
-    pub fn numerics(&self) -> Numerics {
-        self.code.numerics
     }
 
     pub fn has_run(&self, line: usize) -> bool {

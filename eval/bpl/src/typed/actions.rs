@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use burin_analysis_bpl::hir::Joiner;
 use burin_analysis_bpl::step::Pattern;
-use burin_array::{Array, Context, Data, Item, Kind, Layout, Shape, Value, limits, with_buffer};
+use burin_array::{Array, Context, Kind, Layout, Value, limits};
 use burin_eval_core::bail;
 use burin_glyphs::bpl::{Operator, Primitive};
 use burin_primitives::Options;
@@ -15,7 +15,7 @@ use burin_primitives::scalar::Conversion;
 use smallvec::{SmallVec, smallvec};
 
 use super::effects::is_closed;
-use super::pieces;
+use super::making::blank;
 use super::shape::Maker;
 use crate::function::{Form, as_primitive, native};
 use crate::path::{self, Level, Path};
@@ -33,10 +33,6 @@ pub enum Action {
     /// The keys and values of a list's entries. It says which have keys.
     Entries(Vec<bool>),
     Cells,
-    /// The lengths of some axes. It gives an array for the code to fill.
-    Blank(Kind),
-    /// What [`pieces::join`] takes. It says which pieces are views.
-    Pieces(Kind, Vec<bool>),
     /// Text that [`is_closed`].
     Execute,
     /// The right operand and the arguments of `@`. It gives the arguments for the left operand.
@@ -118,14 +114,8 @@ impl Action {
                 let layout = frame.layout(values)?;
                 values.clear();
                 values.push(Value::count(layout.count()));
-                return kind.map_or(Some(()), |kind| blank(layout, kind).map(|array| values.push(array)));
+                return kind.map_or(Some(()), |kind| blank(layout, kind).map(|array| values.push(array.into())));
             }
-            Self::Blank(kind) => {
-                let shape = values.iter().map(|len| Some(len.as_whole()? as usize)).collect::<Option<Shape>>()?;
-                let layout = Layout::plain(&shape);
-                limits::check_layout(&layout).ok().and_then(|()| blank(layout, *kind))?
-            }
-            Self::Pieces(kind, are_views) => pieces::join(&interpreter.cx, *kind, are_views, values)?,
             Self::Flag => Value::Bool(values[0].flag("a predicate").ok()?),
             Self::Length => Value::count(Some(&values[0]).filter(|it| it.rank() == 1)?.size()),
             _ => return self.run_rare(interpreter, std::mem::take(values)).map(|results| *values = results),
@@ -142,6 +132,9 @@ impl Action {
             Self::Join(joiner) => {
                 let y = operands.pop()?;
                 interpreter.join(operands.pop()?, *joiner, y).ok()?
+            }
+            Self::Entries(has_keys) if !has_keys.is_empty() && !has_keys.contains(&true) => {
+                Array::list(operands.drain(..).collect()).ok()?.into()
             }
             Self::Entries(has_keys) => {
                 let mut all = operands.drain(..);
@@ -284,17 +277,4 @@ fn path_of(selections: &[Selection], mut operands: &[Value]) -> Option<Path> {
         }
     }
     Some(path)
-}
-
-/// An array with room for any item of its kind.
-fn blank(layout: Layout, kind: Kind) -> Option<Value> {
-    fn zeros<T: Item>(_: &[T], kind: Kind, count: usize) -> Option<Data> {
-        Some(limits::collect(std::iter::repeat_n(T::from_value(&Value::zero(kind)), count)).ok()?.into())
-    }
-    let data = match kind {
-        Kind::Int => zeros::<i64>(&[], kind, layout.count()),
-        Kind::F64 => zeros::<f64>(&[], kind, layout.count()),
-        _ => with_buffer!(&Data::empty(kind, 0, 0), like => zeros(like, kind, layout.count())),
-    };
-    Some(Array::uniform(layout, kind, data?).into())
 }

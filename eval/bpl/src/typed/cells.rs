@@ -141,7 +141,9 @@ impl Translation<'_, '_> {
             return Err("an operator has no cells".into());
         }
         // An atom goes to every call as it is, and may be weak.
-        for (cells, whole) in arguments.iter_mut().rev().zip(operands.iter().rev()).filter(|it| it.1.as_atom().is_some()) {
+        for (cells, whole) in
+            arguments.iter_mut().rev().zip(operands.iter().rev()).filter(|it| it.1.as_atom().is_some())
+        {
             *cells = whole.clone();
         }
         let results = self.each(&parts[0], arguments, false)?;
@@ -171,7 +173,13 @@ impl Translation<'_, '_> {
     }
 
     /// Reduces or scans a simple matrix, one lane after another.
-    pub fn fold_matrix(&mut self, fold: Fold, f: &Symbolic, x: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {
+    pub fn fold_matrix(
+        &mut self,
+        fold: Fold,
+        f: &Symbolic,
+        x: Option<Symbolic>,
+        y: Symbolic,
+    ) -> Result<Symbolic, Decline> {
         let (seed, y) = (x.map(|it| self.made(it)).transpose()?, self.indexable(y)?);
         let axes = self.axes(&y).ok_or(NOT_SIMPLE)?;
         let count = axes[usize::from(fold.first)];
@@ -184,7 +192,11 @@ impl Translation<'_, '_> {
             return self.map(vec![lanes], false, &|this, _, at| along(this, position(&at)?));
         }
         let lanes = self.assemble(&[count], along)?;
-        if fold.first { self.call(&Symbolic::Tacit(primitive(Primitive::CircleBackslash)), None, lanes) } else { Ok(lanes) }
+        if fold.first {
+            self.call(&Symbolic::Tacit(primitive(Primitive::CircleBackslash)), None, lanes)
+        } else {
+            Ok(lanes)
+        }
     }
 
     /// Assembles what a call gives at each position of a frame. The code fails if there are none.
@@ -203,7 +215,9 @@ impl Translation<'_, '_> {
         let result = self.count_to(count, end, |this, at| {
             this.poll();
             let result = call(this, at)?;
-            let Some(numbers) = result.as_numbers() else { return this.collect(slot, None, at, &result).map(|()| result) };
+            let Some(numbers) = result.as_numbers() else {
+                return this.collect(slot, None, at, &result).map(|()| result);
+            };
             let width = this.code.integer(numbers.len() as i64);
             let first = this.code.function.binary(Binary::Multiply, at, width);
             for (along, number) in (0..).zip(numbers) {
@@ -258,7 +272,13 @@ impl Translation<'_, '_> {
     }
 
     /// A row or a column of a simple matrix.
-    fn lane(&mut self, matrix: &Symbolic, axes: &[ir::Value], is_column: bool, at: ir::Value) -> Result<Symbolic, Decline> {
+    fn lane(
+        &mut self,
+        matrix: &Symbolic,
+        axes: &[ir::Value],
+        is_column: bool,
+        at: ir::Value,
+    ) -> Result<Symbolic, Decline> {
         if is_column {
             return self.view(matrix.borrowed(), at, Some(axes[1]), vec![axes[0]]).map(Symbolic::from);
         }

@@ -235,7 +235,6 @@ impl Translation<'_, '_> {
             _ => Category::Subject,
         }
     }
-
 }
 
 /// A function in `f` that has an effect. Draws of random numbers can be taken back, and count only if `with_draws`.
@@ -249,7 +248,11 @@ fn find_effect(f: &Symbolic, with_draws: bool) -> Option<&'static str> {
         };
         record.effects.iter().any(|it| with_draws || *it != Effect::Random).then_some(record.spelling)
     };
-    if let Symbolic::Tacit(f) = f { find_form(f, &of_form) } else { f.parts().iter().find_map(|it| find_effect(it, with_draws)) }
+    if let Symbolic::Tacit(f) = f {
+        find_form(f, &of_form)
+    } else {
+        f.parts().iter().find_map(|it| find_effect(it, with_draws))
+    }
 }
 
 /// Looks at each function that is part of a value.

@@ -1,7 +1,7 @@
 //! What the slots hold, and the tables through which compiled code reads and writes their items.
 
-use burin_array::{Data, Kind, Value};
-use burin_jit::{Boxed, Table};
+use burin_array::{Array, Data, Kind, Value};
+use burin_jit::{Boxed, Slots, Table};
 
 #[derive(Clone, Default)]
 pub enum Held {
@@ -12,6 +12,24 @@ pub enum Held {
     Words([u64; 2]),
     /// The results of an operator so far.
     Results(Vec<Value>),
+}
+
+/// The array in the slot that a word lends or gives. A word that gives a slot is its number inverted.
+#[inline]
+pub fn peek(slots: &Slots<Held>, word: u64) -> Option<&Array> {
+    match slots.get(word.min(!word) as usize)? {
+        Held::Value(value) => value.as_array(),
+        _ => None,
+    }
+}
+
+/// The value in such a slot, which is emptied if it is given.
+#[inline(always)]
+pub fn fetch(slots: &mut Slots<Held>, word: u64) -> Option<Value> {
+    if (word as i64) < 0 {
+        return if let Held::Value(value) = slots.take(!word as usize) { Some(value) } else { None };
+    }
+    if let Held::Value(value) = slots.get(word as usize)? { Some(value.clone()) } else { None }
 }
 
 impl Boxed for Held {

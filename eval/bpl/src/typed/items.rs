@@ -57,6 +57,11 @@ impl Translation<'_, '_> {
                 }
                 Ok(item)
             }
+            None if let (Selection::Items(1), [positions]) = (&selection, &selectors[..])
+                && let Some(items) = self.gather(&from, positions) =>
+            {
+                Ok(items)
+            }
             None => self.compute_one(Action::Select(vec![selection], false), [vec![from], selectors].concat()),
         }
     }

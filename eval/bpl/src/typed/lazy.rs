@@ -5,8 +5,9 @@ use std::rc::Rc;
 use burin_array::{Kind, Value};
 use burin_jit::{self as ir, Binary, Test};
 
-use super::actions::Action;
+use super::actions::{Action, Selection};
 use super::pervasive::Operation;
+use super::run::Request;
 use super::shape::{Maker, Shape, storage};
 use super::statements::Translation;
 use super::symbolic::{Boxed, Hold, Number, Slot, Symbolic};
@@ -14,6 +15,9 @@ use super::unit::Decline;
 
 /// Arithmetic on more items than this is left to the interpreter, which fuses it into loops of vectors.
 pub const LARGE: usize = 4096;
+
+/// On arrays that have been seen with more items than this, a kernel for each call beats one loop of single numbers.
+pub const WORTH_KERNELS: usize = 256;
 
 /// The longest vector that is folded or searched by a loop of the code's own.
 pub const SHORT: usize = 64;
@@ -34,6 +38,8 @@ pub struct Lazy {
 pub enum Items {
     /// It gives each from those of the operands. That may fail, so every one must be computed.
     Computed(Operation),
+    /// They are those of the first operand at the positions in the second, which may fail too.
+    Selected,
     /// They count up from this.
     Counted(i64),
     /// They are those of the only operand, from a position and with any stride.
@@ -62,7 +68,7 @@ impl From<Lazy> for Symbolic {
 
 impl Symbolic {
     pub fn is_computed(&self) -> bool {
-        matches!(self, Self::Lazy(lazy) if matches!(lazy.items, Items::Computed(_)))
+        matches!(self, Self::Lazy(lazy) if matches!(lazy.items, Items::Computed(_) | Items::Selected))
     }
 
     /// Whether it is lazy, and any of its items can be read any number of times.
@@ -93,6 +99,27 @@ impl Translation<'_, '_> {
         Ok(Lazy { axes, len, kind, items, operands: vec![array], example: None })
     }
 
+    /// The items of a simple vector at a vector of positions, unless a kernel would be quicker.
+    pub fn gather(&mut self, vector: &Symbolic, positions: &Symbolic) -> Option<Symbolic> {
+        let (Shape::Array { kind, rank: 1 }, Shape::Array { kind: Kind::Int | Kind::F64, rank: 1 }, false, None) =
+            (vector.shape(), positions.shape(), vector.is_computed(), positions.seen_beyond(WORTH_KERNELS))
+        else {
+            return None;
+        };
+        self.expect_small(std::slice::from_ref(positions)).ok()?;
+        let (len, operands, example) = (self.length(positions)?, vec![vector.borrowed(), positions.clone()], None);
+        self.limit_loop(len, &operands);
+        Some(Lazy { axes: vec![len], len, kind, items: Items::Selected, operands, example }.into())
+    }
+
+    /// Assumes that a loop which computes items isn't large, unless that is known from one of its operands.
+    pub fn limit_loop(&mut self, len: ir::Value, operands: &[Symbolic]) {
+        if !operands.iter().any(Symbolic::is_computed) {
+            let is_small = self.code.test(Test::LessEqual, len, LARGE as i64);
+            self.assume(self.here.and(LARGE), is_small);
+        }
+    }
+
     /// The value, made unless its items can be read in any order and only in part.
     pub fn readable(&mut self, value: Symbolic) -> Result<Symbolic, Decline> {
         if value.is_view() { Ok(value) } else { self.forced(value) }
@@ -120,8 +147,8 @@ impl Translation<'_, '_> {
 
     /// An array for the code to fill, in the next slot.
     pub fn blank(&mut self, kind: Kind, axes: &[ir::Value]) -> Boxed {
-        let (slot, lengths) = (Slot::Own(self.path.top), axes.iter().copied().map(Symbolic::count).collect::<Vec<_>>());
-        self.expect(Action::Blank(kind), &lengths, Shape::Any);
+        let (slot, lengths) = (self.fresh(), axes.iter().copied().map(Symbolic::count).collect::<Vec<_>>());
+        self.ask(Request::Blank(kind), Some(slot), &lengths, &[], self.here);
         Boxed { slot, shape: Shape::array(kind, axes.len()), hold: Hold::Owned, example: None }
     }
 
@@ -171,7 +198,9 @@ impl Translation<'_, '_> {
     /// The item at a position in row-major order. An atom is at every position.
     pub fn item(&mut self, array: &Symbolic, at: ir::Value) -> Result<Symbolic, Decline> {
         match array.shape() {
-            Shape::Atom { .. } | Shape::Array { .. } => self.simple_item(array, at, &mut Vec::new()).map(Symbolic::Atom),
+            Shape::Atom { .. } | Shape::Array { .. } => {
+                self.simple_item(array, at, &mut Vec::new()).map(Symbolic::Atom)
+            }
             _ => self.compute_one(Action::Item, vec![array.borrowed(), Symbolic::count(at)]),
         }
     }
@@ -201,6 +230,11 @@ impl Translation<'_, '_> {
                 let numbers = lazy.operands.iter().map(|it| self.simple_item(it, at, loaded));
                 let numbers = numbers.collect::<Result<Vec<_>, _>>()?;
                 self.on_atoms(operation, &numbers).ok_or("an item can't be computed")?.value
+            }
+            Items::Selected => {
+                let position = Symbolic::Atom(self.simple_item(&lazy.operands[1], at, loaded)?);
+                let item = self.read(&lazy.operands[0], &Selection::Items(1), &[position])?;
+                item.as_ref().and_then(Symbolic::as_atom).ok_or("an item can't be selected")?.value
             }
             Items::Counted(first) => {
                 let whole = if *first == 0 { at } else { self.offset(at, *first) };

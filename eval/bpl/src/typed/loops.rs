@@ -86,8 +86,8 @@ impl Translation<'_, '_> {
         let all = self.code.get(count);
         let result = self.count_to(all, end, |this, at| {
             this.poll();
-            let positions = width
-                .map_or([at; 2], |it| [Whole::Quotient, Whole::Remainder].map(|op| this.code.whole(op, at, it)));
+            let positions =
+                width.map_or([at; 2], |it| [Whole::Quotient, Whole::Remainder].map(|op| this.code.whole(op, at, it)));
             let items = arguments.iter().zip(positions).map(|(array, at)| this.item(array, at));
             let mut items = items.collect::<Result<Vec<_>, _>>()?;
             let (y, x) = (items.remove(items.len() - 1), items.pop());

@@ -13,13 +13,14 @@ mod held;
 mod items;
 mod lazy;
 mod loops;
+mod making;
 mod outer;
 mod pervasive;
-mod pieces;
 mod procedures;
 mod requests;
 mod run;
 mod shape;
+mod shortcuts;
 mod slots;
 mod statements;
 mod structural;
@@ -290,7 +291,8 @@ impl Interpreter {
 
     /// Whether a dfn is part of the latest unit, or of one that its caller is now made ready for.
     fn may_be_covered(&self, body: &Body) -> bool {
-        let has_body = |unit: Rc<Unit>| unit.program.is_some() && unit.texts.iter().any(|it| Arc::ptr_eq(it, &body.dfn));
+        let has_body =
+            |unit: Rc<Unit>| unit.program.is_some() && unit.texts.iter().any(|it| Arc::ptr_eq(it, &body.dfn));
         let is_warm = |it: &&Typed| it.calls.is_new.get() && it.calls.wait.get() <= HOT - WARM && it.misses.get() == 0;
         let caller = self.names.body().map(|it| &it.typed).filter(is_warm);
         self.typed.latest.upgrade().is_some_and(has_body) || caller.inspect(|it| it.calls.wait.set(0)).is_some()

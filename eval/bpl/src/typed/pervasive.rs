@@ -9,15 +9,12 @@ use burin_primitives::native;
 use burin_primitives::scalar::Conversion;
 
 use super::actions::Action;
-use super::lazy::{LARGE, Lazy, SHORT};
+use super::lazy::{Lazy, SHORT, WORTH_KERNELS};
 use super::shape::{Shape, atom, bits, is_machine, register};
 use super::statements::Translation;
 use super::symbolic::{Flag, Number, Symbolic};
 use super::unit::Decline;
 use crate::function::{Form, as_primitive, form, pervades};
-
-/// On arrays that have been seen with more items than this, a kernel for each call beats one loop of single numbers.
-const WORTH_KERNELS: usize = 256;
 
 /// A pure function of atoms.
 #[derive(Clone)]
@@ -119,10 +116,7 @@ impl Translation<'_, '_> {
         }
         let axes = all.into_iter().next()?;
         let len = self.product(&axes);
-        if !operands.iter().any(Symbolic::is_computed) {
-            let is_small = self.code.test(Test::LessEqual, len, LARGE as i64);
-            self.assume(self.here.and(LARGE), is_small);
-        }
+        self.limit_loop(len, operands);
         let example = operands.iter().find_map(|it| it.seen_beyond(SHORT));
         Some(Lazy { example, ..Lazy::computed(operation.clone(), operands.to_vec(), kind, axes, len) }.into())
     }

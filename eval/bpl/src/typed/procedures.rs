@@ -50,7 +50,8 @@ impl Translation<'_, '_> {
         };
         let has_room = self.in_place.len() < MAX_IN_PLACE.0 && self.code.size() < MAX_IN_PLACE.1;
         let is_running = self.own.is_some_and(|own| own.1 == dfn) || self.in_place.iter().any(|it| it.dfn == dfn);
-        let names_itself = liveness::last_lines(&self.compiler.dfns[dfn].text).contains_key(Variable::OwnFunction.text());
+        let names_itself =
+            liveness::last_lines(&self.compiler.dfns[dfn].text).contains_key(Variable::OwnFunction.text());
         has_room && !is_running && !names_itself && self.category(f) == Category::Function
     }
 
@@ -67,7 +68,8 @@ impl Translation<'_, '_> {
 
         use std::mem::{replace, take};
         let path = Path { read: self.path.read.clone(), top: self.path.top, ..Path::default() };
-        let frame = (replace(&mut self.path, path), replace(&mut self.depth, depth), replace(&mut self.captured, captured));
+        let frame =
+            (replace(&mut self.path, path), replace(&mut self.depth, depth), replace(&mut self.captured, captured));
         let statement = (take(&mut self.values), take(&mut self.last_uses), self.here, self.range);
         self.in_place.push(InPlace { dfn, ways: Vec::new(), shy });
         self.follow_call([f, x, y]);
@@ -157,8 +159,7 @@ impl Translation<'_, '_> {
         self.move_to(self.path.top, &moved, false);
         let mut first = vec![self.slot(Slot::Own(self.path.top)), depth];
         first.extend(signature.is_outermost.then(|| self.code.get(self.fuel)));
-        self.enter(procedure, &[first, registers].concat(), returns)
-            .ok_or(NO_CODE.into())
+        self.enter(procedure, &[first, registers].concat(), returns).ok_or(NO_CODE.into())
     }
 
     /// Calls a procedure whose slots start at the top. None if it never returns.
@@ -178,7 +179,8 @@ impl Translation<'_, '_> {
         let needs_frame = self.refers_below(&f, level);
         let f = self.detach(f, &|it| it.hold == Hold::Volatile).map(|f| self.close(f))?;
         let Some((at, dfn)) = self.own.filter(|_| self.in_place.is_empty()) else {
-            let (call, depth) = (self.prepare([f, x, y], false)?, if needs_frame { self.inner_depth() } else { self.depth });
+            let (call, depth) =
+                (self.prepare([f, x, y], false)?, if needs_frame { self.inner_depth() } else { self.depth });
             return self.call_prepared(call, depth).map(|result| self.give(result, self.shy));
         };
         let own = self.compiler.pass.procedures[at].0.clone();
@@ -212,8 +214,7 @@ impl Translation<'_, '_> {
         match (own.is_outermost && !is_itself, returns) {
             (true, returns) => {
                 self.path.top = 0;
-                let result =
-                    self.enter(procedure, &arguments, returns).ok_or(NO_CODE)?;
+                let result = self.enter(procedure, &arguments, returns).ok_or(NO_CODE)?;
                 self.give(result, self.shy);
             }
             (false, returns) => self.leave(Ending::Call(procedure, arguments, returns)),

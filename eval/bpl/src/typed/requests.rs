@@ -11,6 +11,7 @@ use super::functions::find_form;
 use super::lazy::LARGE;
 use super::run::{Cause, Location, Request, Site};
 use super::shape::Shape;
+use super::shortcuts::Shortcut;
 use super::statements::Translation;
 use super::symbolic::{Boxed, Number, Slot, Symbolic};
 use super::unit::{Decline, Key};
@@ -56,7 +57,8 @@ impl Translation<'_, '_> {
 
     /// The result of a request that can't be tried on samples. The first run corrects the guess.
     pub fn guess(&mut self, request: Request, operands: &[Symbolic], guesses: &[Shape]) -> Vec<Symbolic> {
-        let key = self.here.and((std::mem::discriminant(&request), operands.iter().map(Symbolic::shape).collect::<Vec<_>>()));
+        let key =
+            self.here.and((std::mem::discriminant(&request), operands.iter().map(Symbolic::shape).collect::<Vec<_>>()));
         let known = |(at, guess): (usize, &Shape)| self.compiler.lessons.get(key.and(at)).unwrap_or(guess).clone();
         let results: Vec<_> = guesses.iter().enumerate().map(known).collect();
         self.ask(request, None, operands, &results, key)
@@ -82,7 +84,11 @@ impl Translation<'_, '_> {
     /// Declines if any of the operands is known to be large, or has turned out to be.
     pub fn expect_small(&self, operands: &[Symbolic]) -> Result<(), Decline> {
         let is_large = operands.iter().any(|it| it.seen_beyond(LARGE).is_some());
-        if is_large || self.is_refuted(self.here.and(LARGE)) { Err("it works on large arrays, which fused loops do faster".into()) } else { Ok(()) }
+        if is_large || self.is_refuted(self.here.and(LARGE)) {
+            Err("it works on large arrays, which fused loops do faster".into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Makes the last request of the runtime find out if that was wrong.
@@ -137,6 +143,7 @@ impl Translation<'_, '_> {
         let shapes: Vec<_> = operands.iter().map(Symbolic::shape).collect();
         operands.iter().zip(&shapes).for_each(|(operand, shape)| self.lend(shape, operand, true, &mut words));
         let site = Site {
+            shortcut: Shortcut::of(&request, &shapes, results),
             request,
             operands: shapes,
             results: results.to_vec(),

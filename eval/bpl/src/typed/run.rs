@@ -7,7 +7,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use burin_array::{Array, Layout, Type, Value, assemble, limits};
+use burin_array::{Array, Kind, Layout, Type, Value, assemble, limits};
 use burin_eval_core::OutputKind;
 use burin_glyphs::bpl::System;
 use burin_jit::{Program, Runtime, Slots, Words};
@@ -17,10 +17,12 @@ use smallvec::SmallVec;
 use super::Arguments;
 use super::actions::{Action, Frame, Selection, one_item, with_path};
 use super::effects::Journal;
-use super::held::Held;
+use super::held::{Held, fetch};
 use super::lazy::LARGE;
+use super::making::{Piece, blank, join};
 use super::outer::{Found, Gathered};
 use super::shape::{Maker, Shape, atom};
+use super::shortcuts::Shortcut;
 use super::undo::Undo;
 use super::unit::{Key, Unit};
 use crate::plan::Code;
@@ -37,6 +39,7 @@ const FEW_PASSES: u64 = 8;
 /// slot whose number is inverted may be emptied.
 pub struct Site {
     pub request: Request,
+    pub shortcut: Option<Shortcut>,
     pub operands: Vec<Shape>,
     /// Those that are in slots go in that slot and the next.
     pub results: Vec<Shape>,
@@ -61,6 +64,10 @@ pub enum Cause {
 
 pub enum Request {
     Compute(Action),
+    /// Puts an array in the slot for the code to fill. The operands are the lengths of its axes.
+    Blank(Kind),
+    /// Puts a vector there that is made of pieces.
+    Join(Kind, Vec<Piece>),
     /// Drops all that is in the slot and after it, and puts the operands there.
     Move,
     /// Puts the operand in a place.
@@ -88,6 +95,21 @@ pub enum Request {
     Yield,
 }
 
+/// Where the next result of a request goes.
+pub struct Answer<'a> {
+    words: &'a mut [u64],
+    word: usize,
+    slot: usize,
+    result: usize,
+}
+
+impl<'a> Answer<'a> {
+    #[inline]
+    pub fn new(words: &'a mut [u64]) -> Self {
+        Self { slot: words[0] as usize, words, word: 0, result: 0 }
+    }
+}
+
 pub enum Outcome {
     Done(Returned),
     /// The interpreter must go on from these arguments.
@@ -106,7 +128,7 @@ pub struct Run<'a> {
     unit: &'a Unit,
     program: &'a Program,
     gathered: Gathered,
-    slots: Box<Slots<Held>>,
+    pub slots: Box<Slots<Held>>,
     /// The slots of the outer names that the code may write.
     written: SmallVec<[usize; 4]>,
     pub undo: Undo,
@@ -144,7 +166,21 @@ impl<'a> Run<'a> {
             }
         }
         let (undo, values, journal, stopped, fuel, reached, lesson) = Default::default();
-        Self { interpreter, unit, program, gathered, slots, written, undo, values, journal, stopped, fuel, reached, lesson }
+        Self {
+            interpreter,
+            unit,
+            program,
+            gathered,
+            slots,
+            written,
+            undo,
+            values,
+            journal,
+            stopped,
+            fuel,
+            reached,
+            lesson,
+        }
     }
 
     #[inline]
@@ -222,15 +258,7 @@ impl<'a> Run<'a> {
             }
             Shape::Tacit(f) => f.0.clone(),
             Shape::Built(maker, parts) => self.build(*maker, parts, words)?,
-            Shape::Array { .. } | Shape::Any | Shape::Optional => match next()? as usize {
-                slot if (slot as isize) < 0
-                    && let Held::Value(value) = self.slots.take(!slot) =>
-                {
-                    value
-                }
-                slot if let Some(Held::Value(value)) = self.slots.get(slot) => value.clone(),
-                _ => return Some(None),
-            },
+            Shape::Array { .. } | Shape::Any | Shape::Optional => return Some(fetch(&mut self.slots, next()?)),
             Shape::Absent => return Some(None),
             Shape::Place(_) | Shape::Dfn(_) => return None,
         }))
@@ -245,9 +273,36 @@ impl<'a> Run<'a> {
         maker.make(all)?.ok()
     }
 
-    /// `values` is empty, and only spares an allocation.
     #[inline]
-    fn serve(&mut self, site: &Site, words: &mut [u64], values: &mut Vec<Value>) -> Option<()> {
+    fn serve(&mut self, site: &Site, words: &mut [u64]) -> Option<()> {
+        let made = match &site.request {
+            Request::Blank(kind) => {
+                let lengths = &words[1..=site.operands.len()];
+                let layout = match *lengths {
+                    [len] => Layout::vector(len as usize),
+                    _ => Layout::plain(&lengths.iter().map(|&len| len as usize).collect::<Vec<_>>()),
+                };
+                blank(layout, *kind)?
+            }
+            Request::Join(kind, pieces) => join(&self.interpreter.cx, &mut self.slots, *kind, pieces, &words[1..])?,
+            _ if let Some(is_done) = site.shortcut.as_ref().and_then(|it| self.take_shortcut(it, site, words)) => {
+                return is_done.then_some(());
+            }
+            _ => {
+                let mut values = std::mem::take(&mut self.values);
+                let outcome = self.serve_values(site, words, &mut values);
+                values.clear();
+                self.values = values;
+                return outcome;
+            }
+        };
+        self.slots.set(words[0] as usize, Held::Value(made.into()));
+        Some(())
+    }
+
+    /// `values` is empty, and only spares an allocation.
+    #[inline(never)]
+    fn serve_values(&mut self, site: &Site, words: &mut [u64], values: &mut Vec<Value>) -> Option<()> {
         let (slot, mut rest) = (words[0] as usize, &words[1..]);
         for shape in &site.operands {
             if let Some(value) = self.decode(shape, &mut rest)? {
@@ -265,18 +320,24 @@ impl<'a> Run<'a> {
             _ => return self.change(site, slot, values),
         }
         (values.len() == site.results.len()).then_some(())?;
-        let (mut next_word, mut next_slot) = (0, slot);
-        for (at, (shape, value)) in site.results.iter().zip(values.drain(..)).enumerate() {
-            let word = &mut |word| (words[next_word], next_word) = (word, next_word + 1);
-            if shape.encode(Some(&value), word, &mut |_| {}).is_none() {
-                return self.learn(site, at, Shape::of(&value)?);
-            }
-            if shape.is_boxed() {
-                self.slots.set(next_slot, Held::Value(value));
-                next_slot += 1;
-            }
+        let answer = &mut Answer::new(words);
+        values.drain(..).try_for_each(|value| self.give(site, answer, value))
+    }
+
+    /// Hands the code its next result, unless that has another shape than it expects.
+    #[inline(always)]
+    pub fn give(&mut self, site: &Site, answer: &mut Answer, value: Value) -> Option<()> {
+        let shape = &site.results[answer.result];
+        let word = &mut |word| (answer.words[answer.word], answer.word) = (word, answer.word + 1);
+        if shape.encode(Some(&value), word, &mut |_| {}).is_none() {
+            return self.learn(site, answer.result, Shape::of(&value)?);
         }
-        site.has_succeeded.set(true);
+        if shape.is_boxed() {
+            self.slots.set(answer.slot, Held::Value(value));
+            answer.slot += 1;
+        }
+        answer.result += 1;
+        site.has_succeeded.set(site.has_succeeded.get() || answer.result == site.results.len());
         Some(())
     }
 
@@ -356,7 +417,7 @@ impl<'a> Run<'a> {
                 let y = operands.pop()?;
                 self.reached = Some((operands.pop(), y));
             }
-            Request::Release | Request::Compute(_) | Request::Outside(..) | Request::Replace => {}
+            _ => {}
         }
         Some(())
     }
@@ -377,12 +438,10 @@ impl Runtime for Run<'_> {
     }
 
     fn answer(&mut self, site: usize, words: &mut [u64]) -> bool {
-        let (unit, mut values) = (self.unit, std::mem::take(&mut self.values));
-        let has_succeeded = self.serve(&unit.sites[site], words, &mut values).is_some();
-        values.clear();
-        self.values = values;
+        let site = &self.unit.sites[site];
+        let has_succeeded = self.serve(site, words).is_some();
         if !has_succeeded {
-            self.stopped = unit.sites[site].location.as_ref();
+            self.stopped = site.location.as_ref();
         }
         has_succeeded
     }

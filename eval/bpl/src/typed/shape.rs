@@ -81,8 +81,7 @@ impl Shape {
     pub fn of(value: &Value) -> Option<Self> {
         let Type { kind, weak } = value.type_of();
         Some(match value {
-            Value::Function(_) | Value::Tracked(_) => return None,
-            Value::Array(array) if array.may_hold_functions() => return None,
+            _ if !is_subject(value) => return None,
             _ if !is_machine(kind) => Self::Any,
             Value::Array(array) if plain(value).is_some() && (1..=MAX_AXES).contains(&array.rank()) => {
                 Self::Array { kind, rank: array.rank() }
@@ -159,7 +158,7 @@ impl Shape {
     }
 
     /// Takes a value apart, into words and what must go in slots. None if it has another shape.
-    #[inline]
+    #[inline(always)]
     pub fn encode(
         &self,
         value: Option<&Value>,
@@ -175,14 +174,10 @@ impl Shape {
                     word(of.weak.into());
                 }
             }
-            (Self::Built(Maker::List, shapes), Some(value)) => {
-                let array = plain(value).filter(|it| it.shape() == [shapes.len()])?;
-                for (shape, item) in shapes.iter().zip(array.items()) {
-                    shape.encode(Some(&item), word, slot)?;
-                }
-            }
-            (Self::Any | Self::Array { .. }, Some(value)) => {
-                Self::of(value).filter(|own| *self == Self::Any || own == self)?;
+            (Self::Built(Maker::List, shapes), Some(value)) => encode_list(shapes, value, word, slot)?,
+            (Self::Any, Some(value)) => slot(Some(value).filter(|it| is_subject(it))?),
+            (&Self::Array { kind, rank }, Some(value)) => {
+                plain(value).filter(|it| it.kind() == kind && it.rank() == rank)?;
                 slot(value);
             }
             _ => return None,
@@ -263,6 +258,26 @@ impl Eq for Tacit {}
 impl Hash for Tacit {
     fn hash<H: Hasher>(&self, state: &mut H) {
         crate::function::as_primitive(&self.0).hash(state);
+    }
+}
+
+#[inline(never)]
+fn encode_list(
+    shapes: &[Shape],
+    value: &Value,
+    word: &mut impl FnMut(u64),
+    slot: &mut impl FnMut(&Value),
+) -> Option<()> {
+    let array = plain(value).filter(|it| it.shape() == [shapes.len()])?;
+    shapes.iter().zip(array.items()).try_for_each(|(shape, item)| shape.encode(Some(&item), word, slot))
+}
+
+/// Whether it is neither tracked nor holds a function.
+#[inline]
+fn is_subject(value: &Value) -> bool {
+    match value {
+        Value::Array(array) => !array.may_hold_functions(),
+        _ => !matches!(value, Value::Function(_) | Value::Tracked(_)),
     }
 }
 

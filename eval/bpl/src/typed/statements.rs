@@ -352,7 +352,8 @@ impl<'a, 'b> Translation<'a, 'b> {
     fn step(&mut self, op: &Op) -> Result<Symbolic, Decline> {
         match op {
             Op::Literal(written) => {
-                let value = literal::value(written, &self.dfn().code.numerics).map_err(|error| error.message.clone())?;
+                let value =
+                    literal::value(written, &self.dfn().code.numerics).map_err(|error| error.message.clone())?;
                 self.constant(&value)
             }
             Op::Load(variable) => self.load(variable),
@@ -362,7 +363,8 @@ impl<'a, 'b> Translation<'a, 'b> {
             Op::IsCallable(_) => Ok(SUBJECT),
             Op::Dfn(text) => {
                 let outer = self.dfn();
-                let dfn = Dfn { text: text.clone(), code: outer.code.clone(), level: outer.level + 1, entry: None, ..*outer };
+                let dfn =
+                    Dfn { text: text.clone(), code: outer.code.clone(), level: outer.level + 1, entry: None, ..*outer };
                 Ok(Symbolic::Dfn(self.compiler.dfn(dfn)))
             }
             Op::Strand(items) => self.all_used(items).and_then(|items| self.list(items)),

@@ -6,9 +6,11 @@ use burin_jit::{self as ir, Binary, Test, Whole};
 
 use super::actions::{Action, Selection};
 use super::lazy::{Items, Lazy, SHORT};
+use super::making::Piece;
+use super::run::Request;
 use super::shape::{MAX_LIST, Maker, Shape};
 use super::statements::Translation;
-use super::symbolic::{Boxed, Flag, Number, Symbolic};
+use super::symbolic::{Boxed, Flag, Hold, Number, Symbolic};
 use super::unit::Decline;
 
 impl Translation<'_, '_> {
@@ -93,7 +95,9 @@ impl Translation<'_, '_> {
         }
         let known = known.flatten();
         let (is_back, size) = (known.is_some_and(|it| it < 0), known.map(|it| it.unsigned_abs() as usize));
-        if let Some((items, size)) = y.as_simple_list().zip(size).filter(|(items, size)| (1..items.len()).contains(size)) {
+        if let Some((items, size)) =
+            y.as_simple_list().zip(size).filter(|(items, size)| (1..items.len()).contains(size))
+        {
             let (front, back) = items.split_at(if is_back { items.len() - size } else { size });
             let kept = if takes == is_back { back } else { front };
             return self.list(kept.iter().cloned().map(Symbolic::Atom).collect()).map(Some);
@@ -103,7 +107,8 @@ impl Translation<'_, '_> {
         let Some(mut size) = size.map(|it| self.code.integer(it as i64)).or_else(|| self.whole(count)) else {
             return Ok(None);
         };
-        let (zero, bound) = (self.code.integer(0), if takes { self.offset(len, 1) } else { self.code.integer(i64::MAX) });
+        let (zero, bound) =
+            (self.code.integer(0), if takes { self.offset(len, 1) } else { self.code.integer(i64::MAX) });
         if takes || known.is_none() {
             let fits = self.code.whole(Whole::LessUnsigned, size, bound);
             self.assume(self.here, fits);
@@ -114,7 +119,13 @@ impl Translation<'_, '_> {
             size = f.select(is_inside, size, len);
         }
         let rest = f.binary(Binary::Subtract, len, size);
-        let start = if takes != is_back { zero } else if takes { rest } else { size };
+        let start = if takes != is_back {
+            zero
+        } else if takes {
+            rest
+        } else {
+            size
+        };
         let view = self.view(y.clone(), start, None, vec![if takes { size } else { rest }])?;
         Ok(Some(Lazy { example: y.seen_beyond(SHORT).filter(|_| !takes), ..view }.into()))
     }
@@ -135,25 +146,26 @@ impl Translation<'_, '_> {
     /// Has the runtime make one vector from atoms, vectors and views of one kind.
     pub fn join(&mut self, pieces: Vec<Symbolic>, kind: Kind) -> Result<Symbolic, Decline> {
         let example = pieces.iter().find_map(|it| it.seen_beyond(SHORT));
-        let (mut operands, mut are_views) = (Vec::new(), Vec::new());
+        let (mut operands, mut forms) = (Vec::new(), Vec::new());
         for piece in pieces {
-            let count = operands.len();
             if let Symbolic::Lazy(lazy) = &piece
                 && let (&Items::Viewed(start, stride), [array @ Symbolic::Boxed(_)]) = (&lazy.items, &lazy.operands[..])
             {
                 let stride = stride.unwrap_or_else(|| self.code.integer(1));
                 operands.push(array.clone());
                 operands.extend([start, stride, lazy.len].map(Symbolic::count));
+                forms.push(Piece::View);
+            } else if let Symbolic::Atom(number) = piece {
+                operands.push(Symbolic::Atom(Number::strong(number.value, kind)));
+                forms.push(Piece::Atom);
             } else {
                 operands.push(self.made(piece)?);
+                forms.push(Piece::Whole);
             }
-            are_views.push(operands.len() > count + 1);
         }
-        let mut joined = self.expect(Action::Pieces(kind, are_views), &operands, Shape::Any);
-        if let Symbolic::Boxed(Boxed { shape, example: like, .. }) = &mut joined {
-            (*shape, *like) = (Shape::Array { kind, rank: 1 }, example);
-        }
-        Ok(joined)
+        let slot = self.fresh();
+        self.ask(Request::Join(kind, forms), Some(slot), &operands, &[], self.here);
+        Ok(Symbolic::Boxed(Boxed { slot, shape: Shape::Array { kind, rank: 1 }, hold: Hold::Owned, example }))
     }
 
     /// `⍳` or `↦` of a count.

@@ -2,7 +2,7 @@
 //!
 //! They use no function such as sine, whose last bit may differ between a vector kernel and a call on an atom.
 
-use burin_eval_core::{Capture, Interrupt, Setup, stack};
+use burin_eval_core::{Capture, ErrorKind, Host, Interrupt, Output, Result, Setup, stack};
 use burin_primitives::fuse::{Fuser, Route};
 use fastrand::Rng;
 
@@ -14,19 +14,28 @@ const RARE: &str = "200ₓ₁ ¯5ₓ₂ 7ₓ₄ 2ₓ₈ 1.5ₛ 0.1ₛ 2ₕ 'a' 1
 const SETUP: &str = "total←↑0 0 ⋄ k←2ₓ ⋄ floats←0.5×⍳12 ⋄ whole←⍳12ₓ ⋄ grid←3 4⍴⍳12ₓ ⋄ kept←whole ⋄ half←÷↢2";
 const STATE: &str = "[total k floats whole grid kept]";
 
-/// Statements for a dfn with the vectors `v` and `w` and the atom `a`. `A` stands for an atom and `V` for a vector.
+/// Statements for a dfn with the vectors `v` and `w` and the atom `a`. The capitals stand for the lists that follow.
 const STATEMENTS: &str = "v←V|w←V|v←w|a←A|v.[A]←A|v.[0]←A|w.[¯1]+←A|v,←A|v⌽←|a+←A|(0⊃v)←A|v.[[0 1]]←v.[[1 0]]|⎕←A|⎕←V|\
     total+←A|whole.[0]←⌊A|whole⊢←V|log,←A|floats.[A]←A|rows.[0].[1]←A|rows.[1],←A|record.x+←A|record.z←V|[v w]←[w;V]|\
-    [a b]←V|_←{v.[0]←⍵}¨V|_←{a+←⍵ ⋄ w,←a}¨V|_←{⍵>1?total+←⍵;}¨V|_←{⍵>2?0;v.[⍵]←a ⋄ ∇⍵+1}0|\"index\"::a|∞::⎕←v";
+    [a b]←V|_←{v.[0]←⍵}¨V|_←{a+←⍵ ⋄ w,←a}¨V|_←{⍵>1?total+←⍵;}¨V|_←{⍵>2?0;v.[⍵]←a ⋄ ∇⍵+1}0|\"index\"::a|∞::⎕←v|\
+    v←1↓v|v←(1↓v),A|[a b]←2↑V|_←(\"-\"•nput⍕A)|_←{⍵.[0]←a ⋄ ⎕←⍵}⍤1⊢M|_←{whole.[0]+←1ₓ ⋄ ⎕←⍵}⌺3⊢whole|⎕←M|⎕←N";
 const ATOMS: &str = "⍺|a|k|total|0|1ₓ|2|¯1ₓ|0.5|$t|≢V|↑V|⌈/V|+/0<V|∨/V=A|v.[A]|w.[1]|0⊃V|A+A|A×A|3ₓ⌊A|¿5ₓ|√A|record.x|\
     rows.[0].[A]|{⍺+2×⍵}/V|A{⍺⌈⍵+a}/V|{⍵+a}⍣2⊢A|{⍵+1}⍣{~⍺<4}⊢0⌈3⌊A|{⍵>1?⍵;a}A|A∧ᵇ3ₓ|{a+←1 ⋄ ⍵}_twice A|(a×)_twice A|\
-    bump A|V⍳A|A∊V|V⌈.{⍺-⍵}V";
+    bump A|V⍳A|A∊V|V⌈.{⍺-⍵}V|tools.size|tools.add(A)|tools.inner.half(A)|dice.roll(6)|⍎⍕A|⌊/V|×/V|∧/V<A|+/,M|M.[1 0]|\
+    (⌽V).[A]|(1↓V).[¯1]|≢N|≢A⊃N|≢N.[A]|{[a b]←⍵ ⋄ ≢b}N|{a+←1 ⋄ ⍺>⍵?⍺;⍵+a}/V";
 const VECTORS: &str = "v|w|⍵|whole|log|⍳3|⍳k|⍳0|1 2 3|[A;A]|[A]|V,A|V,V|⌽V|1↓V|V+A|V×V|-V|⌊V|V<A|(V>1)#V|⍋V|1⊃rows|\
     {⍵+a}¨V|{⍵>1?⍵;0}¨V|V{⍺-⍵}¨V|A{[⍺ ⍵]}¨V|{⍺+⍵}\\V|A{⍺+⍵}\\V|,V{⍺×⍵}⊗V|{1↓⍵,a}⍣2⊢V|bump¨V|{⍵,⍵}_twice V|{⍵+a}⍤0⊢V|\
-    {⌈/⍵+a}⍤1⊢2 3⍴V|V{≢⍵}⌸V|{⍺⌈⍵+a}⌿2 3⍴V|,(2 3⍴V)⌈.{⍺-⍵}3 2⍴V|,V{⍺,⍵}⍤0 1⊢3 2⍴V|{a+≢⍵}⌺3⊢V";
+    {⌈/⍵+a}⍤1⊢2 3⍴V|V{≢⍵}⌸V|{⍺⌈⍵+a}⌿2 3⍴V|,(2 3⍴V)⌈.{⍺-⍵}3 2⍴V|,V{⍺,⍵}⍤0 1⊢3 2⍴V|{a+≢⍵}⌺3⊢V|\
+    2↑V|¯2↑V|¯1↓V|A↑V|A↓V|(≢v)↑V|(⌽2↑V),1↓V|,A|,M|V.[V]|whole.[⍳k]|70⍴V|{⍵+a}@1⊢V|A{⍺-⍵}@(2↑)V|{⍵>1?⍵;}¨V|{b←⍵}¨V|\
+    {0<↑⍵?+/⍵;0ₓ}⍤1⊢M|V{1<≢⍵?⍺+⌈/⍵;0}⌸V|{⍺>1?↑⍵;≢⍵}⌸V|{[p q r]←⍵ ⋄ p<q?r;q}⌺3⊢V|{⍺<⍵?⍺;⍵+a}/M|{≢⍵}¨N";
+const MATRICES: &str = "grid|2 3⍴V|3 9⍴V|2 2 2⍴V|M+M|M×A|{⍺<⍵?⍺;⍵+a}\\M|A{⍺+⍵}⍀M|{0<↑⍵?⌽⍵;⍵}⍤1⊢M|{a<↑⍵?⍵;1↓⍵}⍤1⊢M|\
+    M{⍺<⍵?⍺;⍵}⍤0⊢M|V{a>0?⍺,⍵;⍵}⍤1⊢M|{⍵.[0 0]>a?⍵×2;⍵}⍤2⊢M|{⍵.[1 1]>a?+/,⍵;0}⌺3 3⊢M|{a>0?⌈/,⍵;↑,⍵}⌺[2⋄2]⊢M|\
+    {a>0?⍵;⌽⍵}⌺edges⊢V|1 2{⍺>1?+⌿⍵;↑⍵}⌸2 3⍴V|V{⍺>1?⍵;0}⌸V";
+const NESTED: &str = "rows|record|[V;V]|[A;V]|[N;V;A]|{[⍵ ⍵]}¨V|{⍵,a}¨N|{a>0?⍵;⍬}⍤0⊢N";
 
 const ARRAY_SETUP: &str = r#"log←⍬ ⋄ rows←(1 2 3⋄4 5) ⋄ record←["x":1;"y":"b"] ⋄ _twice←{⍶ ⍶ ⍵}
-bump←{whole.[1]+←1ₓ ⋄ ⍵+1}"#;
+bump←{whole.[1]+←1ₓ ⋄ ⍵+1} ⋄ dice←•rand 7 ⋄ edges←["size":3 "edge":"wrap"]
+tools←["size":3 "add":{k+⍵} "inner":["half":half]]"#;
 
 #[test]
 fn compiled_and_interpreted_dfns_agree() {
@@ -36,6 +45,11 @@ fn compiled_and_interpreted_dfns_agree() {
 #[test]
 fn they_agree_on_arrays_inner_dfns_operators_and_effects() {
     on_big_stack(|| agree(Generator::array_program));
+}
+
+#[test]
+fn they_agree_on_one_expression_of_any_form() {
+    on_big_stack(|| agree(Generator::expression_program));
 }
 
 /// `BURIN_SEEDS` asks for a longer run.
@@ -52,12 +66,49 @@ fn agree(generate: fn(&mut Generator) -> Vec<String>) {
 }
 
 #[test]
-fn an_unusual_primitive_or_an_output_leaves_the_rest_compiled() {
+fn an_unusual_call_or_operator_leaves_a_dfn_compiled() {
     on_big_stack(|| {
-        let mut interpreter = interpreter(Route::Auto, Capture::default());
-        interpreter.run("<test>", "{⍵=0?⍺;⎕←⍵ ⋄ (⍺+↑⍋[3|⍵;1])∇⍵-1}⍨300", false).unwrap();
-        let verdicts = interpreter.typed.verdicts.iter().flatten().map(|it| (it.is_compiled, it.reason.clone()));
-        assert_eq!(verdicts.collect::<Vec<_>>(), [(true, None)]);
+        let loops = ["⎕←⍵", "↑⍋[3|⍵;1]", "⍎⍕⍵", "•time⍵", "tools.add⍵", "dice.roll⍵", "↑{⍵+k}@0⊢⍵,floats"];
+        let loops = loops.map(|call| format!("{{⍵=0?⍺;(⍺+{call})∇⍵-1}}⍨300"));
+        let cells = ["⌺3⊢⍳300", "⌺3 3⊢30 30⍴⍳7", "⍤1⊢20 20 3⍴⍳7", "⌸300|⍳900", "\\30 30⍴⍳7", "⍀30 30⍴⍳7"];
+        for input in loops.into_iter().chain(cells.map(|it| format!("{{3<↑,⍵?1;0}}{it}"))) {
+            let mut interpreter = interpreter(Route::Auto, Capture::default());
+            interpreter.run("<test>", &[SETUP, ARRAY_SETUP, &input].join("\n"), false).unwrap();
+            let verdicts = interpreter.typed.verdicts.unwrap();
+            let reasons: Vec<_> = verdicts.iter().filter_map(|it| it.reason.as_ref()).collect();
+            assert!(reasons.is_empty() && verdicts.first().is_some_and(|it| it.is_compiled), "{input}: {reasons:?}");
+        }
+    });
+}
+
+#[test]
+fn a_long_loop_that_reaches_outside_makes_each_call_once() {
+    on_big_stack(|| {
+        let input = [r#"{_←("-"•nput⍕⍵) ⋄ ⍵=20000?1 2+1 2 3;∇⍵+1}0"#.to_string()];
+        let (wanted, (got, was_compiled)) = (run(Route::Never, &input).0, run(Route::Always, &input));
+        assert!(was_compiled && got.len() == 20_002 && got == wanted);
+    });
+}
+
+#[test]
+fn an_interrupt_points_at_a_call_in_the_dfn_that_was_running() {
+    struct Interrupter(Interrupt);
+    impl Host for Interrupter {
+        fn emit(&mut self, _: Output) -> Result<()> {
+            self.0.raise();
+            Ok(())
+        }
+    }
+    on_big_stack(|| {
+        for (spin, place) in [("{⍵=9?⎕←⍵ ⋄ 1+∇⍵+1;∇⍵+1}", "∇"), ("{1+{⍵=9?1+⎕←⍵;⍵+1}⍣{⍺<0}⍵}", "{⍵=9?1+⎕←⍵;⍵+1}⍣{⍺<0}")]
+        {
+            let interrupt = Interrupt::default();
+            let mut interpreter = Interpreter::new(Setup::new(Interrupter(interrupt.clone()), interrupt));
+            interpreter.fuser = Fuser::new(Route::Always);
+            let input = format!("spin←{spin} ⋄ {{1+spin⍵}}0");
+            let error = interpreter.run("<test>", &input, false).unwrap_err();
+            assert_eq!((&error.kind, &input[error.sites[0].range.clone()]), (&ErrorKind::Interrupt, place));
+        }
     });
 }
 
@@ -135,15 +186,27 @@ impl Generator {
         inputs
     }
 
+    /// Most longer programs meet an error, which would hide a fault in what comes before it.
+    fn expression_program(&mut self) -> Vec<String> {
+        let mut inputs = vec![SETUP.into(), ARRAY_SETUP.into()];
+        for patterns in [ATOMS, VECTORS, VECTORS, MATRICES, NESTED] {
+            inputs.push(format!("f←{{v←⍵ ⋄ w←3 1 2ₓ ⋄ a←⍺ ⋄ {}}}", self.expand(patterns, 2)));
+            inputs.extend(["1 f ⍳3", "2ₓ f ⍳12ₓ", "0 f 0.5+⍳12"].map(String::from));
+        }
+        inputs
+    }
+
     /// One of some patterns, with an expression for each capital letter. With no depth left, it is one without any.
     fn expand(&mut self, patterns: &str, depth: u8) -> String {
-        let all: Vec<_> = patterns.split('|').filter(|it| depth > 0 || !it.contains(['A', 'V'])).collect();
+        let all: Vec<_> = patterns.split('|').filter(|it| depth > 0 || !it.contains(['A', 'V', 'M', 'N'])).collect();
         let pattern = all[self.0.usize(..all.len())];
         let part = |it| {
             let depth = self.0.u8(..depth.max(1));
             match it {
                 'A' => format!("({})", self.expand(ATOMS, depth)),
                 'V' => format!("({})", self.expand(VECTORS, depth)),
+                'M' => format!("({})", self.expand(MATRICES, depth)),
+                'N' => format!("({})", self.expand(NESTED, depth)),
                 _ => it.to_string(),
             }
         };

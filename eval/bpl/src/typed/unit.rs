@@ -187,7 +187,20 @@ impl Unit {
         let (verdicts, [x, y]) = (dfns.iter().enumerate().filter_map(verdict).collect(), shapes);
         let (result, Pass { sites, causes, changes_arrays, .. }) = (result.unwrap_or(Shape::Absent), pass);
         let (has_native, texts) = (outer.has_native(), dfns.into_iter().map(|it| it.text).collect());
-        Some(Self { numerics, x, y, result, outer, sites, causes, changes_arrays, has_native, texts, program, verdicts })
+        Some(Self {
+            numerics,
+            x,
+            y,
+            result,
+            outer,
+            sites,
+            causes,
+            changes_arrays,
+            has_native,
+            texts,
+            program,
+            verdicts,
+        })
     }
 
     #[inline]
