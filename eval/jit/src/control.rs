@@ -15,7 +15,7 @@ use crate::holding::Holding;
 use crate::ir::Instruction;
 use crate::machine::State;
 use crate::procedure::Step;
-use crate::tables::{stored_type, widen};
+use crate::tables::{Opened, stored_type, widen};
 use crate::{Conversion, Overflowing, Procedure, Storage, Type, Value, Whole};
 
 /// Procedures run only where an address is a word.
@@ -45,7 +45,9 @@ pub struct Emitter<'a, 'b> {
     /// Where a step goes when it fails.
     pub failure: ir::Block,
     /// The slot whose table was used last, with its storage and extent, while nothing can have changed the cache.
-    pub last_table: Option<(Value, Storage, ir::Value)>,
+    pub last_table: Option<Opened>,
+    /// For each block that only one step leads to, the last table at that step.
+    inherited: Vec<Option<Option<Opened>>>,
     pub holding: Option<Holding>,
     procedure: &'a Procedure,
     /// Gives the reference for a procedure's position.
@@ -81,6 +83,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             state,
             failure: exit,
             last_table: None,
+            inherited: procedure.ways_in().into_iter().map(|ways| (ways == 1).then_some(None)).collect(),
             holding: procedure.holds_tables.then(|| Holding::of(procedure)),
             procedure,
             callee,
@@ -162,8 +165,15 @@ impl<'a, 'b> Emitter<'a, 'b> {
     }
 
     fn control(&mut self, step: &Step) {
-        if matches!(step, Step::Ask { .. } | Step::Call { .. } | Step::Start(_)) {
-            self.last_table = None;
+        match *step {
+            Step::Ask { .. } | Step::Call { .. } => self.last_table = None,
+            Step::Start(block) => self.last_table = self.inherited[block.0].flatten(),
+            Step::Branch(_, then, otherwise) => {
+                for block in [then, otherwise] {
+                    self.inherited[block.0] = self.inherited[block.0].map(|_| self.last_table);
+                }
+            }
+            _ => {}
         }
         match step {
             Step::Set(variable, value) => self.builder.def_var(self.variables[variable.0], self.get(*value)),
@@ -252,6 +262,14 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 self.fail_unless(is_safe);
             }
         }
+        if let (Whole::Quotient | Whole::Remainder, Some(divisor @ 2..)) = (op, self.known(y)) {
+            let quotient = self.divide(x, divisor);
+            if op == Whole::Quotient {
+                return quotient;
+            }
+            let multiple = self.builder.ins().imul(quotient, y);
+            return self.builder.ins().isub(x, multiple);
+        }
         let add = self.builder.ins();
         match op {
             Whole::Quotient => add.sdiv(x, y),
@@ -266,8 +284,19 @@ impl<'a, 'b> Emitter<'a, 'b> {
         }
     }
 
+    /// Divides by multiplying, after Granlund and Montgomery. Cranelift does that only if it optimises everything.
+    fn divide(&mut self, x: ir::Value, divisor: i64) -> ir::Value {
+        let shift = (divisor - 1).ilog2();
+        let reciprocal = self.builder.ins().iconst(WORD, ((1u128 << (64 + shift)) / divisor as u128 + 1) as i64);
+        let high = self.builder.ins().smulhi(x, reciprocal);
+        let scaled = self.builder.ins().iadd(high, x);
+        let floor = self.builder.ins().sshr_imm_s(scaled, i64::from(shift));
+        let sign = self.builder.ins().sshr_imm_s(x, 63);
+        self.builder.ins().isub(floor, sign)
+    }
+
     /// The value of an integer constant.
-    fn known(&self, value: ir::Value) -> Option<i64> {
+    pub fn known(&self, value: ir::Value) -> Option<i64> {
         let dfg = &self.builder.func.dfg;
         match dfg.insts[dfg.value_def(value).inst()?] {
             ir::InstructionData::UnaryImm { imm, .. } => Some(imm.bits()),

@@ -319,6 +319,20 @@ impl Procedure {
         self.function.body.len() + self.steps.len()
     }
 
+    /// For each block, the steps that lead to it. Being the block for failure counts as several.
+    pub(crate) fn ways_in(&self) -> Vec<usize> {
+        let mut ways = vec![0; self.blocks.len()];
+        for (_, step) in &self.steps {
+            match *step {
+                Step::Jump(block) => ways[block.0] += 1,
+                Step::Branch(_, then, otherwise) => [then, otherwise].iter().for_each(|block| ways[block.0] += 1),
+                Step::OnFailure(block) => ways[block.0] += 2,
+                _ => {}
+            }
+        }
+        ways
+    }
+
     pub(crate) fn parameters(&self) -> Vec<Type> {
         self.function.body[..self.function.parameters].iter().map(|(of, _)| *of).collect()
     }

@@ -12,6 +12,14 @@ use crate::procedure::Item;
 use crate::slots::{CACHED, Extent, STORAGES};
 use crate::{Storage, Value};
 
+/// A table whose extent is known to be in the cache.
+#[derive(Clone, Copy)]
+pub struct Opened {
+    slot: ir::Value,
+    storage: Storage,
+    extent: ir::Value,
+}
+
 impl Emitter<'_, '_> {
     pub fn length(&mut self, slot: Value, storage: Storage, axis: Option<usize>) -> ir::Value {
         if self.holding.is_some() {
@@ -82,27 +90,31 @@ impl Emitter<'_, '_> {
 
     /// The address of a slot's extent. For a write, the index has been checked too.
     fn extent(&mut self, slot: Value, storage: Storage, written: Option<ir::Value>) -> ir::Value {
-        let extent = match self.last_table {
-            Some((last, same, extent)) if (last, same, written) == (slot, storage, None) => extent,
-            _ => self.find_extent(slot, storage, written),
-        };
-        self.last_table = Some((slot, storage, extent));
+        let slot = self.get(slot);
+        let is_same = |other| other == slot || self.known(slot).is_some_and(|it| Some(it) == self.known(other));
+        let last = self.last_table.filter(|it| it.storage == storage && written.is_none() && is_same(it.slot));
+        let extent = last.map(|it| it.extent).unwrap_or_else(|| self.find_extent(slot, storage, written));
+        self.last_table = Some(Opened { slot, storage, extent });
         extent
     }
 
-    fn find_extent(&mut self, slot: Value, storage: Storage, written: Option<ir::Value>) -> ir::Value {
-        let (slot, [ready, missing]) = (self.get(slot), [(); 2].map(|()| self.next_block()));
+    /// The address where a slot's extent belongs, and the key that it has there.
+    fn place(&mut self, slot: ir::Value, storage: Storage) -> [ir::Value; 2] {
+        let (known, builder, size) = (self.known(slot), &mut *self.builder, size_of::<Extent>() as i64);
+        let (cache, mask) = (fixed_field(builder, self.state, offset_of!(State, cache)), CACHED as i64 - 1);
+        if let Some(slot) = known {
+            let key = slot << STORAGES.ilog2() | storage as i64;
+            return [builder.ins().iadd_imm_s(cache, (slot & mask) * size), builder.ins().iconst(WORD, key)];
+        }
+        let position = builder.ins().band_imm_s(slot, mask);
+        let (offset, key) =
+            (builder.ins().imul_imm_s(position, size), builder.ins().ishl_imm_s(slot, STORAGES.ilog2() as i64));
+        [builder.ins().iadd(cache, offset), builder.ins().bor_imm_s(key, storage as i64)]
+    }
+
+    fn find_extent(&mut self, slot: ir::Value, storage: Storage, written: Option<ir::Value>) -> ir::Value {
+        let ([extent, key], [ready, missing]) = (self.place(slot, storage), [(); 2].map(|()| self.next_block()));
         let builder = &mut *self.builder;
-        let cache = fixed_field(builder, self.state, offset_of!(State, cache));
-        let (position, key) = (
-            builder.ins().band_imm_s(slot, CACHED as i64 - 1),
-            builder.ins().ishl_imm_s(slot, STORAGES.ilog2() as i64),
-        );
-        let (offset, key) = (
-            builder.ins().imul_imm_s(position, size_of::<Extent>() as i64),
-            builder.ins().bor_imm_s(key, storage as i64),
-        );
-        let extent = builder.ins().iadd(cache, offset);
         let held = field(builder, extent, offset_of!(Extent, key));
         let mut is_ready = builder.ins().icmp(IntCC::Equal, held, key);
         if let Some(index) = written {

@@ -165,3 +165,32 @@ fn calls_are_bounded_by_the_stack_and_tail_calls_use_none() {
     assert_eq!(run(&countdown(false), &[1_000_000], Items::None, 0).0, None);
     assert_eq!(run(&countdown(true), &[1_000_000], Items::None, 0).0, Some(0));
 }
+
+#[test]
+fn dividing_by_a_constant_rounds_towards_zero() {
+    for divisor in [2, 3, 7, 10, 64, 1_000_003, (1 << 62) + 1, i64::MAX] {
+        for (op, exact) in
+            [(Whole::Quotient, i64::wrapping_div as fn(i64, i64) -> i64), (Whole::Remainder, i64::wrapping_rem)]
+        {
+            let mut it = Procedure::entry(&[Type::I64]);
+            let by = it.integer(divisor);
+            let result = it.whole(op, it.parameter(0), by);
+            it.finish(&[result]);
+            let procedures = [it];
+            for x in [
+                0,
+                1,
+                -1,
+                divisor - 1,
+                divisor,
+                -divisor,
+                1 - divisor,
+                i64::MAX,
+                i64::MIN,
+                i64::MIN / divisor * divisor,
+            ] {
+                assert_eq!(run(&procedures, &[x], Items::None, 0).0, Some(exact(x, divisor)), "{x} by {divisor}");
+            }
+        }
+    }
+}

@@ -21,6 +21,24 @@ pub fn reduce(cx: &Context, p: Primitive, y: &Array, axis: usize) -> Option<Resu
     Folding::new(&mut plan, p, term, y.layout(), axis)?.reduce(plan).transpose()
 }
 
+/// Whether `seed p/y` is `(p/y) p seed`. A seed of another kind could widen each step.
+pub fn takes_seed_last(p: Primitive, seed: &Value, y: &Value) -> bool {
+    let keeps_kind = y.kind().is_number() && y.type_of().promote(seed.type_of()).kind == y.kind();
+    "+×⌈⌊".contains(p.glyph()) && seed.is_atom() && keeps_kind
+}
+
+/// Whether `seed p/y` gives the seed in the kind of `y`. Arithmetic on no floats still gives floats.
+pub fn widens_seed(p: Primitive, seed: &Value, y: &Value) -> bool {
+    y.size() == 0 && y.kind().is_float() && "+-×".contains(p.glyph()) && seed.is_atom() && seed.kind().is_exact()
+}
+
+/// Whether the items of `p\y`, found one by one, must be widened to the kind of `y`. A test gives Booleans after each
+/// lane's first item, and they take that item's kind to keep the result uniform.
+pub fn widens_scan(p: Primitive, y: &Value, scanned: &Value) -> bool {
+    let mixes = scanned.kind() == Kind::Mixed && y.kind().is_number() && p.record().dyad.is_some_and(|it| it.pervasive);
+    mixes && scanned.items().any(|item| matches!(item, Value::Bool(_)))
+}
+
 /// Simple vectors of one kind join alike from either end. From the left each is copied once, not once for each item.
 fn join_all(cx: &Context, y: &Array) -> Result<Option<Value>> {
     let mut whole = y.item(0);

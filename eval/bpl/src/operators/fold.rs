@@ -7,7 +7,7 @@ use burin_primitives::scalar::Conversion;
 use burin_primitives::{axes, fold};
 
 use crate::Interpreter;
-use crate::function::{Form, as_primitive, pervades};
+use crate::function::{Form, as_primitive};
 use crate::operators::axis::moved_last;
 use crate::track::{self, item};
 
@@ -75,10 +75,8 @@ impl Interpreter {
         if let Some(result) = self.fold_compiled([Operator::SlashBar, Operator::Slash], axis, f, &seed, &y)? {
             return Ok(result);
         }
-        // Arithmetic on no floats still gives floats.
-        let widens = y.size() == 0 && y.kind().is_float() && as_primitive(f).is_some_and(|p| "+-×".contains(p.glyph()));
         let seed = match seed {
-            Some(seed) if widens && seed.is_atom() && seed.kind().is_exact() => {
+            Some(seed) if as_primitive(f).is_some_and(|p| fold::widens_seed(p, &seed, &y)) => {
                 Some(self.convert(Conversion::To(y.kind()), seed)?)
             }
             seed => seed,
@@ -126,15 +124,11 @@ impl Interpreter {
         match (seed, y) {
             (None, Value::Array(array)) => fold::reduce(&self.cx, p, array, axis).transpose(),
             (None, tracked) => self.differentiate_reduction(p, axis, tracked),
-            (Some(seed), _) => {
-                // A seed of another kind could widen each step, so only one that doesn't may be added last.
-                let adds_last = "+×⌈⌊".contains(p.glyph()) && seed.is_atom() && y.kind().is_number();
-                if !adds_last || y.type_of().promote(seed.type_of()).kind != y.kind() {
-                    return Ok(None);
-                }
+            (Some(seed), _) if fold::takes_seed_last(p, seed, y) => {
                 let total = self.reduce_at_once(p, axis, &None, y)?;
                 total.map(|total| self.dyad(total, p, seed.clone())).transpose()
             }
+            _ => Ok(None),
         }
     }
 
@@ -164,11 +158,9 @@ impl Interpreter {
         if let Some(result) = self.fold_compiled([Operator::BackslashBar, Operator::Backslash], axis, f, &seed, &y)? {
             return Ok(result);
         }
-        // A test gives Booleans after each lane's first item. They take that item's kind, and keep the result uniform.
-        let widens = seed.is_none() && y.kind().is_number() && as_primitive(f).is_some_and(|p| pervades(p, true));
+        let primitive = as_primitive(f).filter(|_| seed.is_none());
         let result = self.along_lanes(f, axis, seed, &y, |result, _| result.clone())?;
-        let has_tests = || result.plain().items().any(|item| matches!(item, Value::Bool(_)));
-        if widens && result.kind() == Kind::Mixed && has_tests() {
+        if primitive.is_some_and(|p| fold::widens_scan(p, &y, result.plain())) {
             return self.dyad(result, Primitive::Plus, Value::zero(y.kind()));
         }
         Ok(result)
@@ -200,7 +192,7 @@ impl Interpreter {
         }
     }
 
-    /// Goes along each lane, calling `f` on what is carried and each item. `carry` chooses between the result and the item.
+    /// Calls `f` on what is carried and each item of each lane. `carry` chooses between the result and the item.
     fn along_lanes(
         &mut self,
         f: &Value,

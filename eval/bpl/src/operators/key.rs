@@ -45,9 +45,14 @@ impl Interpreter {
     pub(crate) fn groups(&mut self, x: Option<Value>, y: Value) -> Result<[Value; 3]> {
         let (keys, values, classes) = self.classes(x, y)?;
         let Members { positions, ends } = sorted_by_class(&classes)?;
-        let firsts = limits::try_collect(classes.firsts.iter().map(|&at| track::major(&keys, at, &self.cx.numerics)))?;
+        let key = |&at: &usize| track::major(&keys, at, &self.cx.numerics);
+        let firsts = match keys.rank() {
+            1 => track::select(keys.clone(), &Layout::vector(ends.len()), &classes.firsts)?,
+            _ => brackets::list(limits::try_collect(classes.firsts.iter().map(key))?)?,
+        };
+        drop(classes);
         let starts = Array::vector([0].into_iter().chain(ends).map(|at| at as i64).collect());
-        Ok([brackets::list(firsts)?, self.group(&keys, values.as_ref(), &positions)?, starts.into()])
+        Ok([firsts, self.group(&keys, values.as_ref(), &positions)?, starts.into()])
     }
 
     /// The keys, any values, and the classes of the keys.

@@ -77,7 +77,7 @@ impl Interpreter {
         mut states: Option<&mut Vec<Value>>,
     ) -> Result<Value> {
         loop {
-            // The number of passes isn't known, so each counts for several, and the loop is compiled before `f` alone is.
+            // Each pass counts for several, so that the loop is compiled before `f` alone is.
             let count = if states.is_none() { 32 } else { 0 };
             if let Some(returned) =
                 self.loop_compiled((Operator::StarDiaeresis, f, Some(g)), count, x.as_ref(), &old)?

@@ -43,7 +43,7 @@ impl Interpreter {
         level.read(&self.cx, lined_up(&frame, &frame, x)?)
     }
 
-    /// Runs `g` with positions tracked. If its result came from `y`, the change goes back there, and else through `g⁻¹`.
+    /// Runs `g` with positions tracked. The change goes back to where its result came from, or else through `g⁻¹`.
     fn under_function(&mut self, f: &Value, g: &Value, x: Option<Value>, y: Value) -> Result<Value> {
         let levels = self.levels.len();
         let tracked = self.levels.start_positions(&self.cx, y.clone())?;

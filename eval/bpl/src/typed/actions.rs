@@ -39,6 +39,8 @@ pub enum Action {
     Part,
     /// The right operand and the right argument of `@`, and the result of the left operand.
     Put,
+    /// An array, the selectors of a target, and a value. It gives the array after the write.
+    PutThrough(Vec<Selection>),
     /// The argument of a stencil. It gives the items of all the windows, and the length of each axis that they have.
     Windows(Value),
     /// The arguments of Key. It gives what [`Interpreter::groups`] does, and the number of groups.
@@ -75,6 +77,8 @@ pub enum Selection {
     List,
     /// The left argument of `⌷` or `⊃`.
     Call(Primitive),
+    /// Any other primitive in a target, and whether it has a left argument. Only tracking can follow it.
+    Through(Primitive, bool),
 }
 
 /// How the arguments of an operator give the layout of its result.
@@ -158,6 +162,7 @@ impl Action {
                 let y = operands.pop()?;
                 interpreter.under(&constant, &operands[0], None, y).ok()?
             }
+            Self::PutThrough(selections) => put_through(interpreter, selections, &mut operands)?,
             Self::Windows(spec) => {
                 let windows = burin_primitives::windows(&interpreter.cx, spec, &operands[0]).ok()?.into_whole();
                 let lengths: Vec<_> = windows.shape().iter().copied().map(Value::count).collect();
@@ -203,6 +208,20 @@ impl Action {
         operands.push(result);
         Some(operands)
     }
+}
+
+fn put_through(interpreter: &mut Interpreter, selections: &[Selection], operands: &mut Vec<Value>) -> Option<Value> {
+    let (value, whole, levels) = (operands.pop()?, operands.remove(0), interpreter.levels.len());
+    let (tracked, mut selectors) =
+        (interpreter.levels.start_positions(&interpreter.cx, whole.clone()).ok()?, operands.drain(..));
+    let selected = selections.iter().try_fold(tracked, |from, selection| {
+        let &Selection::Through(p, is_dyadic) = selection else { return None };
+        interpreter.primitive(p, is_dyadic.then(|| selectors.next()).flatten(), from, &Options::default()).ok()
+    });
+    let stopped = selected.and_then(|selected| interpreter.levels.stop_positions(selected));
+    interpreter.levels.truncate(levels);
+    let (positions, _, shadow) = stopped?;
+    positions.replace(&interpreter.cx, whole, &shadow?, value).ok()
 }
 
 /// Calls what an operator makes of a function and any right operand, which comes before the arguments.
@@ -274,6 +293,7 @@ fn path_of(selections: &[Selection], mut operands: &[Value]) -> Option<Path> {
             }
             Selection::List => path.push(Level::Paired(operands.split_off_first()?.clone())),
             Selection::Call(primitive) => path.extend(Level::of_call(primitive, operands.split_off_first()?).ok()?),
+            Selection::Through(..) => return None,
         }
     }
     Some(path)

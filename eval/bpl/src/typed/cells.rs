@@ -8,8 +8,8 @@ use burin_jit::{self as ir, Binary, Test};
 
 use super::actions::Action;
 use super::lazy::Lazy;
-use super::run::Request;
 use super::shape::{COUNT, MAX_LIST, Maker, Shape};
+use super::site::Request;
 use super::statements::Translation;
 use super::symbolic::{Boxed, Hold, Symbolic};
 use super::unit::{Decline, Key};
@@ -254,7 +254,7 @@ impl Translation<'_, '_> {
     }
 
     /// One of the cells of a simple array. A row is a list if it has been seen to be narrow.
-    fn cell(
+    pub fn cell(
         &mut self,
         array: &Symbolic,
         axes: &[ir::Value],

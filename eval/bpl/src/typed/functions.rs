@@ -5,13 +5,13 @@ use burin_analysis_bpl::step::{Category, Op};
 use burin_array::{Kind, Type, Value};
 use burin_eval_core::error;
 use burin_glyphs::Effect;
-use burin_glyphs::bpl::Operator;
+use burin_glyphs::bpl::{Operator, System};
 
 use super::actions::Action;
 use super::effects::{is_closed, is_recorded};
 use super::pervasive::Operation;
-use super::run::Request;
 use super::shape::{Maker, Shape};
+use super::site::Request;
 use super::statements::Translation;
 use super::symbolic::{Boxed, Flag, Hold, Symbolic};
 use super::unit::Decline;
@@ -79,6 +79,12 @@ impl Translation<'_, '_> {
                     && is_recorded(function, x.is_some()) =>
             {
                 return self.call_outside(Request::Outside(function, self.dfn_number().map(|_| self.dfn().root)), x, y);
+            }
+            Symbolic::Tacit(it)
+                if let (Some(Form::System(System::Ucs)), None) = (form(it), &x)
+                    && let Some(result) = self.code_point(&y) =>
+            {
+                return Ok(result);
             }
             Symbolic::Built(maker, parts) if *maker != Maker::List => (*maker, parts),
             Symbolic::Tacit(_) => return self.call_runtime(f, x, y),

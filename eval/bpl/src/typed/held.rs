@@ -1,6 +1,6 @@
 //! What the slots hold, and the tables through which compiled code reads and writes their items.
 
-use burin_array::{Array, Data, Kind, Value};
+use burin_array::{Array, Data, Kind, Value, limits};
 use burin_jit::{Boxed, Slots, Table};
 
 #[derive(Clone, Default)]
@@ -12,6 +12,18 @@ pub enum Held {
     Words([u64; 2]),
     /// The results of an operator so far.
     Results(Vec<Value>),
+}
+
+impl Held {
+    /// Adds to the results, or starts them.
+    #[inline]
+    pub fn collect(&mut self, item: Value) -> Option<()> {
+        match self {
+            Self::Results(items) => limits::reserve(items, 1).map(|()| items.push(item)).ok()?,
+            other => *other = Self::Results(vec![item]),
+        }
+        Some(())
+    }
 }
 
 /// The array in the slot that a word lends or gives. A word that gives a slot is its number inverted.

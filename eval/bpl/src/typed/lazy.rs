@@ -1,23 +1,24 @@
 //! Simple arrays that a loop can use without their being made, and reading the items of any simple array.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use burin_array::{Kind, Value};
 use burin_jit::{self as ir, Binary, Test};
 
 use super::actions::{Action, Selection};
 use super::pervasive::Operation;
-use super::run::Request;
 use super::shape::{Maker, Shape, storage};
+use super::site::Request;
 use super::statements::Translation;
 use super::symbolic::{Boxed, Hold, Number, Slot, Symbolic};
-use super::unit::Decline;
+use super::unit::{Decline, Key};
 
 /// Arithmetic on more items than this is left to the interpreter, which fuses it into loops of vectors.
 pub const LARGE: usize = 4096;
 
-/// On arrays that have been seen with more items than this, a kernel for each call beats one loop of single numbers.
-pub const WORTH_KERNELS: usize = 256;
+/// On more items than this, a kernel for each call beats one loop of single numbers.
+const WORTH_KERNELS: usize = 256;
 
 /// The longest vector that is folded or searched by a loop of the code's own.
 pub const SHORT: usize = 64;
@@ -101,23 +102,33 @@ impl Translation<'_, '_> {
 
     /// The items of a simple vector at a vector of positions, unless a kernel would be quicker.
     pub fn gather(&mut self, vector: &Symbolic, positions: &Symbolic) -> Option<Symbolic> {
-        let (Shape::Array { kind, rank: 1 }, Shape::Array { kind: Kind::Int | Kind::F64, rank: 1 }, false, None) =
-            (vector.shape(), positions.shape(), vector.is_computed(), positions.seen_beyond(WORTH_KERNELS))
+        let (Shape::Array { kind, rank: 1 }, Shape::Array { kind: Kind::Int | Kind::F64, rank: 1 }) =
+            (vector.shape(), positions.shape())
         else {
             return None;
         };
-        self.expect_small(std::slice::from_ref(positions)).ok()?;
-        let (len, operands, example) = (self.length(positions)?, vec![vector.borrowed(), positions.clone()], None);
-        self.limit_loop(len, &operands);
-        Some(Lazy { axes: vec![len], len, kind, items: Items::Selected, operands, example }.into())
+        let counted = std::slice::from_ref(positions);
+        let len = (!vector.is_computed() && self.suits_loop(counted)).then(|| self.length(positions))??;
+        self.limit_loop(len, counted);
+        let operands = vec![vector.borrowed(), positions.clone()];
+        Some(Lazy { axes: vec![len], len, kind, items: Items::Selected, operands, example: None }.into())
     }
 
-    /// Assumes that a loop which computes items isn't large, unless that is known from one of its operands.
+    /// Whether to compute items from some arrays in a loop. A dfn that has met a long one leaves all to the kernels.
+    pub fn suits_loop(&self, operands: &[Symbolic]) -> bool {
+        !self.is_refuted(self.key_of_lengths()) && operands.iter().all(|it| it.seen_beyond(WORTH_KERNELS).is_none())
+    }
+
+    /// Assumes that such a loop isn't long, unless that is known from one of its operands.
     pub fn limit_loop(&mut self, len: ir::Value, operands: &[Symbolic]) {
         if !operands.iter().any(Symbolic::is_computed) {
-            let is_small = self.code.test(Test::LessEqual, len, LARGE as i64);
-            self.assume(self.here.and(LARGE), is_small);
+            let is_small = self.code.test(Test::LessEqual, len, WORTH_KERNELS as i64);
+            self.assume(self.key_of_lengths(), is_small);
         }
+    }
+
+    fn key_of_lengths(&self) -> Key {
+        Key::of((Arc::as_ptr(&self.dfn().text), WORTH_KERNELS))
     }
 
     /// The value, made unless its items can be read in any order and only in part.
@@ -131,17 +142,13 @@ impl Translation<'_, '_> {
         if let (Items::Viewed(..), [Symbolic::Boxed(_)], [_]) = (&lazy.items, &lazy.operands[..], &lazy.axes[..]) {
             return self.join(vec![array], lazy.kind);
         }
-        let (made, [start, end]) = (self.blank(lazy.kind, &lazy.axes), [(); 2].map(|()| self.code.block()));
-        let has_items = self.code.test(Test::NotEqual, lazy.len, 0);
-        self.code.branch(has_items, start, end);
-        self.code.start(start);
-        self.count_to(lazy.len, end, |this, at| {
+        let made = self.blank(lazy.kind, &lazy.axes);
+        self.count_from_none(lazy.len, |this, at| {
             if array.is_view() {
                 this.poll();
             }
             this.item(&array, at).and_then(|item| this.collect(made.slot, Some(lazy.kind), at, &item))
         })?;
-        self.code.start(end);
         Ok(Symbolic::Boxed(Boxed { example: lazy.example.clone(), ..made }))
     }
 

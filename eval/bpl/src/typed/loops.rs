@@ -7,8 +7,8 @@ use burin_jit::{self as ir, MAX_AXES, Test, Whole};
 use super::actions::{Action, Frame};
 use super::lazy::SHORT;
 use super::pervasive::Operation;
-use super::run::Request;
 use super::shape::{COUNT, Maker, Shape, storage};
+use super::site::Request;
 use super::slots::{Label, Way};
 use super::statements::Translation;
 use super::symbolic::{Boxed, Flag, Hold, Slot, Symbolic};
@@ -29,7 +29,7 @@ impl Translation<'_, '_> {
                     && (matches!(y, Symbolic::Lazy(_)) || self.is_short(y))
             }
             ('/' | '⌿', Symbolic::Tacit(f), _) => {
-                x.is_none() && y.as_simple_list().is_some() && Operation::of(f, true).is_some()
+                x.is_none() && y.as_flat_list().is_some() && Operation::of(f, true).is_some()
             }
             ('⍤' | '⌺' | '⌸', f, _) => f.has_dfn() && !parts[1..].iter().any(Symbolic::is_function),
             ('⊗' | '.', ..) if x.is_none() => false,
@@ -142,6 +142,18 @@ impl Translation<'_, '_> {
         let goes_on = self.code.function.test(Test::Less, next, count);
         self.code.branch(goes_on, body, end);
         Ok(result)
+    }
+
+    /// The same, for a count that may be 0. It goes on after the loop.
+    pub fn count_from_none(
+        &mut self,
+        count: ir::Value,
+        step: impl FnOnce(&mut Self, ir::Value) -> Result<(), Decline>,
+    ) -> Result<(), Decline> {
+        let (has_items, [start, end]) = (self.code.test(Test::NotEqual, count, 0), [(); 2].map(|()| self.code.block()));
+        self.code.branch(has_items, start, end);
+        self.code.start(start);
+        self.count_to(count, end, step).map(|()| self.code.start(end))
     }
 
     pub fn reduce(&mut self, f: &Symbolic, seed: Option<Symbolic>, y: Symbolic) -> Result<Symbolic, Decline> {

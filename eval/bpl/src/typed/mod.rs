@@ -21,8 +21,10 @@ mod requests;
 mod run;
 mod shape;
 mod shortcuts;
+mod site;
 mod slots;
 mod statements;
+mod steps;
 mod structural;
 mod symbolic;
 #[cfg(test)]
@@ -30,6 +32,7 @@ mod tests;
 mod undo;
 mod unit;
 mod variables;
+mod writes;
 
 use std::cell::{Cell, RefCell};
 use std::fmt;

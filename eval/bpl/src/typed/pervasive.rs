@@ -9,7 +9,7 @@ use burin_primitives::native;
 use burin_primitives::scalar::Conversion;
 
 use super::actions::Action;
-use super::lazy::{Lazy, SHORT, WORTH_KERNELS};
+use super::lazy::{Lazy, SHORT};
 use super::shape::{Shape, atom, bits, is_machine, register};
 use super::statements::Translation;
 use super::symbolic::{Flag, Number, Symbolic};
@@ -43,7 +43,8 @@ impl Translation<'_, '_> {
                 *operand = self.as_list(operand, len)?.unwrap_or_else(|| operand.clone());
             }
         }
-        if let Some(all) = operands.iter().map(Symbolic::as_numbers).collect::<Option<Vec<_>>>()
+        let items = |it: &Symbolic| it.as_flat_list().or_else(|| it.as_numbers());
+        if let Some(all) = operands.iter().map(items).collect::<Option<Vec<_>>>()
             && let len = all.iter().map(Vec::len).max().unwrap_or(1)
             && all.iter().all(|items| items.len() == 1 || items.len() == len)
         {
@@ -80,7 +81,7 @@ impl Translation<'_, '_> {
     /// None unless the operands are atoms and simple arrays of one rank, and each item takes only instructions.
     fn lazily(&mut self, operation: &Operation, operands: &[Symbolic]) -> Option<Symbolic> {
         let ranks: Vec<_> = operands.iter().filter_map(|it| it.shape().rank()).collect();
-        if ranks.first() != ranks.last() || operands.iter().any(|it| it.seen_beyond(WORTH_KERNELS).is_some()) {
+        if ranks.first() != ranks.last() || !self.suits_loop(operands) {
             return None;
         }
         // An item is translated once on trial, to learn its kind.

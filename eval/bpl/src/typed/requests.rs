@@ -8,10 +8,10 @@ use burin_jit::{self as ir, Block};
 
 use super::actions::Action;
 use super::functions::find_form;
-use super::lazy::LARGE;
-use super::run::{Cause, Location, Request, Site};
+use super::lazy::{LARGE, SHORT};
 use super::shape::Shape;
 use super::shortcuts::Shortcut;
+use super::site::{Cause, Location, Request, Site};
 use super::statements::Translation;
 use super::symbolic::{Boxed, Number, Slot, Symbolic};
 use super::unit::{Decline, Key};
@@ -37,9 +37,9 @@ impl Translation<'_, '_> {
                 }
                 (shape, _) => shape.unwrap_or(Shape::Any),
             };
-            // What is made from a large array is most likely large.
-            let large = operands.iter().filter(|it| it.shape() == shape).find_map(|it| it.seen_beyond(LARGE));
-            likes.push(if shape == Shape::Any { sample.cloned() } else { large });
+            // What is made from a long array of its own shape is most likely long.
+            let long = operands.iter().filter(|it| it.shape() == shape).find_map(|it| it.seen_beyond(SHORT));
+            likes.push(if shape == Shape::Any { sample.cloned() } else { long });
             results.push(shape);
         }
         let mut results = self.ask(Request::Compute(action), None, &operands, &results, key);

@@ -4,28 +4,23 @@
 //! streams back, and leaves a journal of what has been done outside, so that the interpreter can make the same call
 //! without doing that again.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use burin_array::{Array, Kind, Layout, Type, Value, assemble, limits};
+use burin_array::{Array, Kind, Layout, Type, Value, assemble};
 use burin_eval_core::OutputKind;
 use burin_glyphs::bpl::System;
 use burin_jit::{Program, Runtime, Slots, Words};
-use burin_syntax_core::TextRange;
 use smallvec::SmallVec;
 
 use super::Arguments;
-use super::actions::{Action, Frame, Selection, one_item, with_path};
+use super::actions::{one_item, with_path};
 use super::effects::Journal;
 use super::held::{Held, fetch};
 use super::lazy::LARGE;
-use super::making::{Piece, blank, join};
+use super::making::{blank, join};
 use super::outer::{Found, Gathered};
 use super::shape::{Maker, Shape, atom};
-use super::shortcuts::Shortcut;
+use super::site::{Cause, Location, Request, Site};
 use super::undo::Undo;
 use super::unit::{Key, Unit};
-use crate::plan::Code;
 use crate::write::{Write, write};
 use crate::{Interpreter, Returned, system};
 
@@ -34,66 +29,6 @@ const STACK: usize = 16 << 20;
 
 /// A loop that fails within fewer passes than this has got nowhere.
 const FEW_PASSES: u64 = 8;
-
-/// One place where the code asks the runtime. Its words are a slot's number and then the operands, which are lent. A
-/// slot whose number is inverted may be emptied.
-pub struct Site {
-    pub request: Request,
-    pub shortcut: Option<Shortcut>,
-    pub operands: Vec<Shape>,
-    /// Those that are in slots go in that slot and the next.
-    pub results: Vec<Shape>,
-    /// What its guesses are remembered under.
-    pub key: Key,
-    pub has_succeeded: Cell<bool>,
-    /// The key under which it is assumed that no operand is large, if it is.
-    pub small: Option<Key>,
-    pub location: Option<Location>,
-}
-
-/// Where a step is written.
-pub type Location = (Rc<Code>, TextRange);
-
-/// Why the code fails, where the runtime must know.
-pub enum Cause {
-    /// An assumption was wrong.
-    Refuted(Key),
-    /// It saw an interrupt.
-    Stopped(Location),
-}
-
-pub enum Request {
-    Compute(Action),
-    /// Puts an array in the slot for the code to fill. The operands are the lengths of its axes.
-    Blank(Kind),
-    /// Puts a vector there that is made of pieces.
-    Join(Kind, Vec<Piece>),
-    /// Drops all that is in the slot and after it, and puts the operands there.
-    Move,
-    /// Puts the operand in a place.
-    Replace,
-    /// Writes the last operand to part of the slot, which must then have the result's shape.
-    Write(Vec<Selection>, Write),
-    Print,
-    /// Calls a function that reaches outside, for the dfn in a variable. It gives the result and its shyness.
-    Outside(System, Option<usize>),
-    /// Only drops its operands.
-    Release,
-    /// Gives the slot words for an atom.
-    Prepare,
-    /// Adds the operand, or `⍬`, to the results in the slot.
-    Collect,
-    /// Makes those results an array.
-    Finish(Frame),
-    /// Assembles them, in a frame whose lengths are the operands.
-    Assemble,
-    /// Gives the number of a [`Cause`].
-    Report,
-    /// Says how much fuel the outermost loop had when it failed.
-    Stall,
-    /// Gives the arguments that the outermost loop had reached when its fuel ran out.
-    Yield,
-}
 
 /// Where the next result of a request goes.
 pub struct Answer<'a> {
@@ -249,7 +184,7 @@ impl<'a> Run<'a> {
 
     /// The value that some lent words stand for. The outer None means that it can't be made.
     #[inline(always)]
-    fn decode(&mut self, shape: &Shape, words: &mut &[u64]) -> Option<Option<Value>> {
+    pub fn decode(&mut self, shape: &Shape, words: &mut &[u64]) -> Option<Option<Value>> {
         let mut next = || words.split_off_first().copied();
         Some(Some(match shape {
             &Shape::Atom { kind, weak } => {
@@ -266,6 +201,16 @@ impl<'a> Run<'a> {
 
     #[inline(never)]
     fn build(&mut self, maker: Maker, parts: &[Shape], words: &mut &[u64]) -> Option<Value> {
+        if let (Maker::List, Some(&Shape::Atom { kind: kind @ (Kind::Int | Kind::F64), weak: Some(_) })) =
+            (maker, parts.first())
+            && parts.iter().all(|it| *it == parts[0])
+        {
+            let bits = words.split_off(..parts.len())?.iter();
+            return Some(match kind {
+                Kind::Int => Array::vector(bits.map(|&it| it as i64).collect()).into(),
+                _ => Array::vector(bits.map(|&it| f64::from_bits(it)).collect()).into(),
+            });
+        }
         let mut all = Vec::with_capacity(parts.len());
         for part in parts {
             all.push(self.decode(part, words)??);
@@ -393,10 +338,7 @@ impl<'a> Run<'a> {
             Request::Prepare => self.slots.set(slot, Held::Words([0; 2])),
             Request::Collect => {
                 let item = Returned { value: operands.pop(), shy: false }.or_empty(interpreter).ok()?;
-                match self.slots.get_mut(slot) {
-                    Held::Results(items) => limits::reserve(items, 1).map(|()| items.push(item)).ok()?,
-                    other => *other = Held::Results(vec![item]),
-                }
+                self.slots.get_mut(slot).collect(item)?;
             }
             Request::Finish(frame) => {
                 let Held::Results(items) = self.slots.take(slot) else { return None };

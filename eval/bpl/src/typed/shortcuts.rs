@@ -3,18 +3,24 @@
 use burin_analysis_bpl::step::Pattern;
 use burin_array::{Data, Kind, Type, Value};
 use burin_glyphs::bpl::Primitive;
+use burin_primitives::Options;
 
 use super::actions::{Action, Selection};
 use super::held::{Held, fetch, peek};
-use super::run::{Answer, Request, Run, Site};
+use super::run::{Answer, Run};
 use super::shape::{Shape, atom};
+use super::site::{Request, Site};
 use crate::function::as_primitive;
 use crate::path::Level;
 use crate::write::Write;
 
 pub enum Shortcut {
-    /// A move of nothing, or of one value that is in a slot.
+    /// A move of at most two values, which are in slots.
     Move,
+    /// Adds a value that is in a slot to some results.
+    Collect,
+    /// A primitive on one or two atoms.
+    Call(Primitive),
     Tally,
     /// An item of a vector. It says which words are the vector and the position, and whether that is a float.
     Item([usize; 2], bool),
@@ -33,7 +39,8 @@ impl Shortcut {
             _ => None,
         };
         match (request, operands) {
-            (Request::Move, [] | [Any | Array { .. }]) => Some(Self::Move),
+            (Request::Move, [] | [Any | Array { .. }] | [Any | Array { .. }, Any | Array { .. }]) => Some(Self::Move),
+            (Request::Collect, [Any | Array { .. }]) => Some(Self::Collect),
             (Request::Write(path, Write::Append), &[Atom { kind, .. }]) if path.is_empty() => {
                 (results == [Array { kind, rank: 1 }]).then_some(Self::Append(kind))
             }
@@ -42,6 +49,9 @@ impl Shortcut {
                 (Primitive::RightShoe, [at]) => item(1 + at.types(true).len(), 1, at),
                 _ => None,
             },
+            (Request::Compute(Action::Call), [Tacit(f), Atom { .. }] | [Tacit(f), Atom { .. }, Atom { .. }]) => {
+                as_primitive(&f.0).map(Self::Call)
+            }
             (Request::Compute(Action::Item), [Any, at]) => item(1, 2, at),
             (Request::Compute(Action::Select(path, _)), [Any, rest @ ..]) => match (&path[..], rest) {
                 ([Selection::Items(1)], [at]) => item(1, 2, at),
@@ -63,10 +73,17 @@ impl Run<'_> {
         let slot = words[0] as usize;
         let (from, positions) = match shortcut {
             Shortcut::Move => {
-                let moved = if site.operands.is_empty() { None } else { Some(fetch(&mut self.slots, words[1])?) };
-                self.slots.truncate(slot + site.operands.len());
-                moved.into_iter().for_each(|value| self.slots.set(slot, Held::Value(value)));
+                let count = site.operands.len();
+                let first = (count > 0).then(|| fetch(&mut self.slots, words[1])).flatten();
+                let second = (count > 1).then(|| fetch(&mut self.slots, words[2])).flatten();
+                self.slots.truncate(slot + count);
+                first.into_iter().for_each(|value| *self.slots.get_mut(slot) = Held::Value(value));
+                second.into_iter().for_each(|value| *self.slots.get_mut(slot + 1) = Held::Value(value));
                 return Some(true);
+            }
+            Shortcut::Collect => {
+                let item = fetch(&mut self.slots, words[1])?;
+                return Some(self.slots.get_mut(slot).collect(item).is_some());
             }
             &Shortcut::Append(kind) => {
                 let item = atom(Type::strong(kind), words[1]);
@@ -74,6 +91,12 @@ impl Run<'_> {
                 self.undo.before_write(&self.slots, slot, Some(&item));
                 let Held::Value(Value::Array(vector)) = self.slots.get_mut(slot) else { return None };
                 return Some(vector.push(None, item).is_ok());
+            }
+            &Shortcut::Call(p) => {
+                let ((y, x), rest) = (site.operands[1..].split_last()?, &mut &words[1..]);
+                let (x, y) = (x.first().and_then(|x| self.decode(x, rest)?), self.decode(y, rest)??);
+                let result = self.interpreter.primitive(p, x, y, &Options::default()).ok();
+                return Some(result.and_then(|it| self.give(site, &mut Answer::new(words), it)).is_some());
             }
             Shortcut::Tally => {
                 let tally = *peek(&self.slots, words[1])?.shape().first()?;

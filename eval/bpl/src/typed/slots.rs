@@ -4,8 +4,8 @@
 
 use burin_jit::{self as ir, Binary, Block};
 
-use super::run::Request;
 use super::shape::{Maker, Shape};
+use super::site::Request;
 use super::statements::Translation;
 use super::symbolic::{Boxed, Flag, Hold, Number, Slot, Symbolic};
 use super::unit::{Decline, Key};

@@ -7,11 +7,13 @@ use burin_jit::{self as ir, Binary, Test, Whole};
 use super::actions::{Action, Selection};
 use super::lazy::{Items, Lazy, SHORT};
 use super::making::Piece;
-use super::run::Request;
+use super::pervasive::Operation;
 use super::shape::{MAX_LIST, Maker, Shape};
+use super::site::Request;
 use super::statements::Translation;
 use super::symbolic::{Boxed, Flag, Hold, Number, Symbolic};
 use super::unit::Decline;
+use crate::function::primitive;
 
 impl Translation<'_, '_> {
     /// Any primitive that isn't pervasive.
@@ -80,6 +82,7 @@ impl Translation<'_, '_> {
             ('∊', _) => self.search(y, x)?.map(|[at, len]| {
                 Symbolic::Atom(Number::strong(self.code.function.test(Test::Less, at, len), Kind::Bool))
             }),
+            (glyph @ ('≡' | '≢'), _) => self.matches(x, y, glyph == '≡'),
             (',', _) => self.catenate(x, y)?,
             (glyph @ ('↑' | '↓'), Symbolic::Atom(count)) => self.cut(glyph == '↑', count, y)?,
             ('⌷' | '⊃', _) => self.read(y, &Selection::Call(p), std::slice::from_ref(x))?,
@@ -87,7 +90,39 @@ impl Translation<'_, '_> {
         })
     }
 
-    /// Take or drop of a simple vector. A count that isn't constant is assumed not to be negative, and a take not to pad.
+    /// Whether two atoms, or two lists of atoms, match or else differ. Unlike `=`, that takes NaN as one value.
+    fn matches(&mut self, x: &Symbolic, y: &Symbolic, wanted: bool) -> Option<Symbolic> {
+        let (ours, theirs) = (x.as_numbers()?, y.as_numbers()?);
+        let (kind, is_alike) = (ours[0].kind, x.parts().len() == y.parts().len() && ours[0].kind == theirs[0].kind);
+        if !is_alike || !matches!(kind, Kind::Bool | Kind::Int | Kind::F64 | Kind::Char) {
+            return None;
+        }
+        let (equals, mut all) = (Operation::Call(primitive(Primitive::Equals)), self.code.boolean(true));
+        for (a, b) in ours.into_iter().zip(theirs) {
+            let values = [a.value, b.value];
+            let (mut is_same, f) = (self.on_atoms(&equals, &[a, b])?.value, &mut self.code.function);
+            if kind == Kind::F64 {
+                let [a, b] = values.map(|it| f.test(Test::NotEqual, it, it));
+                let are_nan = f.binary(Binary::And, a, b);
+                is_same = f.binary(Binary::Or, is_same, are_nan);
+            }
+            all = f.binary(Binary::And, all, is_same);
+        }
+        let value = if wanted { all } else { self.code.function.unary(ir::Unary::Not, all) };
+        Some(Symbolic::Atom(Number::strong(value, Kind::Bool)))
+    }
+
+    /// `•ucs` of an atom. It assumes that a number is below the surrogates.
+    pub fn code_point(&mut self, y: &Symbolic) -> Option<Symbolic> {
+        let number = y.as_atom().filter(|it| it.kind != Kind::Bool && !self.is_refuted(self.here))?;
+        let Some(whole) = self.whole(number) else { return Some(Symbolic::count(number.value)) };
+        let surrogates = self.code.integer(0xD800);
+        let is_character = self.code.whole(Whole::LessUnsigned, whole, surrogates);
+        self.assume(self.here, is_character);
+        Some(Symbolic::Atom(Number::strong(whole, Kind::Char)))
+    }
+
+    /// Take or drop of a simple vector. It assumes that only a constant count is negative, and that nothing pads.
     fn cut(&mut self, takes: bool, count: &Number, y: &Symbolic) -> Result<Option<Symbolic>, Decline> {
         let known = count.constant.as_ref().map(|it| it.as_whole().filter(|it| it.unsigned_abs() < 1 << 32));
         if !matches!(count.kind, Kind::Int | Kind::F64) || known == Some(None) {

@@ -92,11 +92,15 @@ impl Symbolic {
         if let Self::Atom(number) = self { Some(number) } else { None }
     }
 
-    /// The items of a list of atoms of one kind.
-    pub fn as_simple_list(&self) -> Option<Vec<Number>> {
+    /// The items of a list of atoms.
+    pub fn as_flat_list(&self) -> Option<Vec<Number>> {
         let Self::Built(Maker::List, items) = self else { return None };
-        let kind = items[0].as_atom()?.kind;
-        items.iter().map(|it| it.as_atom().filter(|it| it.kind == kind).cloned()).collect()
+        items.iter().map(|it| it.as_atom().cloned()).collect()
+    }
+
+    /// The same, if they have one kind.
+    pub fn as_simple_list(&self) -> Option<Vec<Number>> {
+        self.as_flat_list().filter(|all| all.iter().all(|it| it.kind == all[0].kind))
     }
 
     /// The same, or an atom alone.

@@ -14,8 +14,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Verdict;
 use super::outer::{Gathered, Outer, Source};
-use super::run::{Cause, Site};
 use super::shape::{Maker, Shape};
+use super::site::{Cause, Site};
 use super::statements::Translation;
 use super::symbolic::Symbolic;
 use crate::Interpreter;

@@ -7,9 +7,10 @@ use burin_jit::{self as ir, Conversion, Storage, Test};
 
 use super::actions::Action;
 use super::outer::{Holds, Place, Source};
-use super::run::Request;
 use super::shape::{MAX_LIST, Maker, Shape, Tacit, register};
-use super::statements::{SUBJECT, Translation};
+use super::site::Request;
+use super::statements::Translation;
+use super::steps::SUBJECT;
 use super::symbolic::{Boxed, Flag, Hold, Number, Slot, Symbolic};
 use super::unit::{Decline, Dfn};
 
