@@ -103,7 +103,7 @@ impl Emitter<'_, '_> {
         let (known, builder, size) = (self.known(slot), &mut *self.builder, size_of::<Extent>() as i64);
         let (cache, mask) = (fixed_field(builder, self.state, offset_of!(State, cache)), CACHED as i64 - 1);
         if let Some(slot) = known {
-            let key = slot << STORAGES.ilog2() | storage as i64;
+            let key = (slot << STORAGES.ilog2()) | storage as i64;
             return [builder.ins().iadd_imm_s(cache, (slot & mask) * size), builder.ins().iconst(WORD, key)];
         }
         let position = builder.ins().band_imm_s(slot, mask);

@@ -138,7 +138,7 @@ impl Action {
                 interpreter.join(operands.pop()?, *joiner, y).ok()?
             }
             Self::Entries(has_keys) if !has_keys.is_empty() && !has_keys.contains(&true) => {
-                Array::list(operands.drain(..).collect()).ok()?.into()
+                Array::list(std::mem::take(&mut operands)).ok()?.into()
             }
             Self::Entries(has_keys) => {
                 let mut all = operands.drain(..);

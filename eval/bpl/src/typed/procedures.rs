@@ -3,6 +3,8 @@
 //! A dfn that is written inside a compiled one is *closed* before it is called or passed on: the locals that it can see
 //! become its parts, and so parameters of its procedure.
 
+use std::mem::{replace, take};
+
 use burin_analysis_bpl::hir::Variable;
 use burin_analysis_bpl::step::Category;
 use burin_jit::{self as ir, Block, Test};
@@ -66,7 +68,6 @@ impl Translation<'_, '_> {
         let (has_room, shy) = (self.code.test(Test::NotEqual, depth, 0), self.code.variable(ir::Type::Bool));
         self.code.check(has_room);
 
-        use std::mem::{replace, take};
         let path = Path { read: self.path.read.clone(), top: self.path.top, ..Path::default() };
         let frame =
             (replace(&mut self.path, path), replace(&mut self.depth, depth), replace(&mut self.captured, captured));
@@ -256,7 +257,7 @@ impl Translation<'_, '_> {
         let returns = signature.and_then(|it| self.compiler.returns.get(it)).cloned();
         let types = returns.as_ref().map(Returns::types).unwrap_or_default();
         self.code.declare_results(&types);
-        for Exit { block, top, ending } in std::mem::take(&mut self.exits) {
+        for Exit { block, top, ending } in take(&mut self.exits) {
             self.code.start(block);
             self.path.top = top;
             let result = match ending {
