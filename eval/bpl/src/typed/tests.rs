@@ -17,20 +17,21 @@ const STATE: &str = "[total k floats whole grid kept]";
 /// Statements for a dfn with the vectors `v` and `w` and the atom `a`. The capitals stand for the lists that follow.
 const STATEMENTS: &str = "v←V|w←V|v←w|a←A|v.[A]←A|v.[0]←A|w.[¯1]+←A|v,←A|v⌽←|a+←A|(0⊃v)←A|v.[[0 1]]←v.[[1 0]]|⎕←A|⎕←V|\
     total+←A|whole.[0]←⌊A|whole⊢←V|log,←A|floats.[A]←A|rows.[0].[1]←A|rows.[1],←A|record.x+←A|record.z←V|[v w]←[w;V]|\
-    [a b]←V|_←{v.[0]←⍵}¨V|_←{a+←⍵ ⋄ w,←a}¨V|_←{⍵≤1?;total+←⍵}¨V|_←{⍵>2?0;v.[⍵]←a ⋄ ∇⍵+1}0|\"index\"::a|∞::⎕←v|\
-    v←1↓v|v←(1↓v),A|[a b]←2↑V|_←(\"-\"•nput⍕A)|_←{⍵.[0]←a ⋄ ⎕←⍵}⍤1⊢M|_←{whole.[0]+←1ₓ ⋄ ⎕←⍵}⌺3⊢whole|⎕←M|⎕←N|\
-    [a total]+←[A;A]|[a a]⊢←1 2|v.[V]+←A|v.[[0 0 1]]×←V|whole.[⍳k]+←1ₓ|whole.[w]-←w|w.[w]⌈←2ₓ|(2↑v)←V|(⌽1↓w)←A|((v>1)#v)←A|\
-    (A↑whole)←⌊A|(-v)←A|grid.[1]+←1ₓ|a←grid.[1],grid.[1 0]←7ₓ";
+    [a b]←V|_←{v.[0]←⍵}¨V|_←{a+←⍵ ⋄ w,←a}¨V|_←{⍵≤1?;total+←⍵}¨V|_←{⍵>2?0;v.[⍵]←a ⋄ ∇⍵+1}0|\"index\"::a|∞::⎕←v|v←1↓v|\
+    v←(1↓v),A|[a b]←2↑V|_←(\"-\"•nput⍕A)|_←{⍵.[0]←a ⋄ ⎕←⍵}⍤1⊢M|_←{whole.[0]+←1ₓ ⋄ ⎕←⍵}⌺3⊢whole|⎕←M|⎕←N|\
+    [a total]+←[A;A]|[a a]⊢←1 2|v.[V]+←A|v.[[0 0 1]]×←V|whole.[⍳k]+←1ₓ|whole.[w]-←w|w.[w]⌈←2ₓ|(2↑v)←V|(⌽1↓w)←A|\
+    ((v>1)#v)←A|(A↑whole)←⌊A|(-v)←A|grid.[1]+←1ₓ|a←grid.[1],grid.[1 0]←7ₓ";
 const ATOMS: &str = "⍺|a|k|total|0|1ₓ|2|¯1ₓ|0.5|$t|≢V|↑V|⌈/V|+/0<V|∨/V=A|v.[A]|w.[1]|0⊃V|A+A|A×A|3ₓ⌊A|¿5ₓ|√A|record.x|\
     rows.[0].[A]|{⍺+2×⍵}/V|A{⍺⌈⍵+a}/V|{⍵+a}⍣2⊢A|{⍵+1}⍣{~⍺<4}⊢0⌈3⌊A|{⍵>1?⍵;a}A|A∧ᵇ3ₓ|{a+←1 ⋄ ⍵}_twice A|(a×)_twice A|\
     bump A|V⍳A|A∊V|V⌈.{⍺-⍵}V|tools.size|tools.add(A)|tools.inner.half(A)|dice.roll(6)|⍎⍕A|⌊/V|×/V|∧/V<A|+/,M|M.[1 0]|\
-    (⌽V).[A]|(1↓V).[¯1]|≢N|≢A⊃N|≢N.[A]|{[a b]←⍵ ⋄ ≢b}N|{a+←1 ⋄ ⍺>⍵?⍺;⍵+a}/V|A≡A|[A;a]≢[a;A]|•ucs•ucs A|!A|-/[A;k;$t]|⌈/[a;k;1]";
+    (⌽V).[A]|(1↓V).[¯1]|≢N|≢A⊃N|≢N.[A]|{[a b]←⍵ ⋄ ≢b}N|{a+←1 ⋄ ⍺>⍵?⍺;⍵+a}/V|A≡A|[A;a]≢[a;A]|•ucs•ucs A|!A|-/[A;k;$t]|\
+    ⌈/[a;k;1]";
 const VECTORS: &str = "v|w|⍵|whole|log|⍳3|⍳k|⍳0|1 2 3|[A;A]|[A]|V,A|V,V|⌽V|1↓V|V+A|V×V|-V|⌊V|V<A|(V>1)#V|⍋V|1⊃rows|\
     {⍵+a}¨V|{⍵>1?⍵;0}¨V|V{⍺-⍵}¨V|A{[⍺ ⍵]}¨V|{⍺+⍵}\\V|A{⍺+⍵}\\V|,V{⍺×⍵}⊗V|{1↓⍵,a}⍣2⊢V|bump¨V|{⍵,⍵}_twice V|{⍵+a}⍤0⊢V|\
-    {⌈/⍵+a}⍤1⊢2 3⍴V|V{≢⍵}⌸V|{⍺⌈⍵+a}⌿2 3⍴V|,(2 3⍴V)⌈.{⍺-⍵}3 2⍴V|,V{⍺,⍵}⍤0 1⊢3 2⍴V|{a+≢⍵}⌺3⊢V|\
-    2↑V|¯2↑V|¯1↓V|A↑V|A↓V|(≢v)↑V|(⌽2↑V),1↓V|,A|,M|V.[V]|whole.[⍳k]|70⍴V|300⍴V|{⍵+a}@1⊢V|A{⍺-⍵}@(2↑)V|{⍵>1?;⍵}¨V|{⍵>1?;⍵}⍤0⊢V|{⍵>1?b←⍵;⍵+1}⍣2⊢A|{b←⍵}¨V|\
-    {0<↑⍵?+/⍵;0ₓ}⍤1⊢M|V{1<≢⍵?⍺+⌈/⍵;0}⌸V|{⍺>1?↑⍵;≢⍵}⌸V|{[p q r]←⍵ ⋄ p<q?r;q}⌺3⊢V|{⍺<⍵?⍺;⍵+a}/M|{≢⍵}¨N|\
-    v.[[1ₓ;A]]|[1ₓ;A]⌷M|[k;0.5]×A|[A;$t]⌈[k;1]|⌊[a;k;1.5]|[a;k;'b']<V|grid.[A]|A⊃M|1⌷M";
+    {⌈/⍵+a}⍤1⊢2 3⍴V|V{≢⍵}⌸V|{⍺⌈⍵+a}⌿2 3⍴V|,(2 3⍴V)⌈.{⍺-⍵}3 2⍴V|,V{⍺,⍵}⍤0 1⊢3 2⍴V|{a+≢⍵}⌺3⊢V|2↑V|¯2↑V|¯1↓V|A↑V|A↓V|\
+    (≢v)↑V|(⌽2↑V),1↓V|,A|,M|V.[V]|whole.[⍳k]|70⍴V|300⍴V|{⍵+a}@1⊢V|A{⍺-⍵}@(2↑)V|{⍵>1?;⍵}¨V|{⍵>1?;⍵}⍤0⊢V|\
+    {⍵>1?b←⍵;⍵+1}⍣2⊢A|{b←⍵}¨V|{0<↑⍵?+/⍵;0ₓ}⍤1⊢M|V{1<≢⍵?⍺+⌈/⍵;0}⌸V|{⍺>1?↑⍵;≢⍵}⌸V|{[p q r]←⍵ ⋄ p<q?r;q}⌺3⊢V|\
+    {⍺<⍵?⍺;⍵+a}/M|{≢⍵}¨N|v.[[1ₓ;A]]|[1ₓ;A]⌷M|[k;0.5]×A|[A;$t]⌈[k;1]|⌊[a;k;1.5]|[a;k;'b']<V|grid.[A]|A⊃M|1⌷M";
 const MATRICES: &str = "grid|2 3⍴V|3 9⍴V|2 2 2⍴V|M+M|M×A|{⍺<⍵?⍺;⍵+a}\\M|A{⍺+⍵}⍀M|{0<↑⍵?⌽⍵;⍵}⍤1⊢M|{a<↑⍵?⍵;1↓⍵}⍤1⊢M|\
     M{⍺<⍵?⍺;⍵}⍤0⊢M|V{a>0?⍺,⍵;⍵}⍤1⊢M|{⍵.[0 0]>a?⍵×2;⍵}⍤2⊢M|{⍵.[1 1]>a?+/,⍵;0}⌺3 3⊢M|{a>0?⌈/,⍵;↑,⍵}⌺[2⋄2]⊢M|\
     {a>0?⍵;⌽⍵}⌺edges⊢V|1 2{⍺>1?+⌿⍵;↑⍵}⌸2 3⍴V|V{⍺>1?⍵;0}⌸V";
