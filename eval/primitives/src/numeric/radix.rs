@@ -2,9 +2,10 @@
 
 use burin_array::{Array, Axis, Context, Layout, Numerics, Value, limits};
 use burin_eval_core::{Result, bail};
+use burin_glyphs::bpl::Primitive::{self, Minus, Obelus, Plus, Stile, Times};
 
 use super::{align, column, items, number_type, stack};
-use crate::scalar::{Dyad, dyad, weak};
+use crate::scalar::{self, Dyad, dyad, weak};
 
 pub fn encode(cx: &Context, bases: &Value, y: Value) -> Result<Value> {
     number_type(bases)?;
@@ -77,13 +78,22 @@ fn digits(cx: &Context, axis: &Layout, base: &dyn Fn(usize) -> Value, sample: Va
 
 /// What is left to encode, and the last digit. A base of zero takes everything.
 fn split(cx: &Context, base: Value, y: Value) -> Result<(Value, Value)> {
-    let digit = dyad(cx, Dyad::Residue, base.clone(), y.clone())?;
+    let digit = call(cx, Stile, base.clone(), y.clone())?;
     let rest = match base.as_real() {
         Some(0.0) => digit.blank()?,
-        _ if digit.kind().is_integer() => dyad(cx, Dyad::Divide, y, base)?,
-        _ => dyad(cx, Dyad::Divide, dyad(cx, Dyad::Subtract, y, digit.clone())?, base)?,
+        _ if digit.kind().is_integer() => call(cx, Obelus, y, base)?,
+        _ => call(cx, Obelus, call(cx, Minus, y, digit.clone())?, base)?,
     };
     Ok((rest, digit))
+}
+
+/// A pervasive call that is quick on atoms, since a loop often encodes one number at a time.
+#[inline]
+fn call(cx: &Context, p: Primitive, x: Value, y: Value) -> Result<Value> {
+    match scalar::atoms(&cx.numerics, p, &x, &y) {
+        Some(result) => Ok(result),
+        None => dyad(cx, Dyad::of(p).expect("it pervades"), x, y),
+    }
 }
 
 pub fn decode(cx: &Context, bases: &Value, y: &Value) -> Result<Value> {
@@ -104,7 +114,7 @@ pub fn decode(cx: &Context, bases: &Value, y: &Value) -> Result<Value> {
     }
     (1..len).try_fold(as_numbers(column(cx, y, 0)?)?, |total, at| {
         cx.interrupt.check()?;
-        let shifted = dyad(cx, Dyad::Multiply, total, bases.item(at % given))?;
-        dyad(cx, Dyad::Add, shifted, column(cx, y, at % places)?)
+        let shifted = call(cx, Times, total, bases.item(at % given))?;
+        call(cx, Plus, shifted, column(cx, y, at % places)?)
     })
 }
