@@ -51,7 +51,8 @@ unsafe impl Sync for Memory {}
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        // SAFETY: The only pointer into the module is in the `Code` or `Program` that is being dropped, which nothing is running.
+        // SAFETY: The only pointer into the module is in the `Code` or `Program` that is being dropped. Nothing
+        // is running it.
         unsafe { ManuallyDrop::take(&mut self.0).free_memory() }
     }
 }

@@ -1,7 +1,7 @@
 //! A small typed IR, and a Cranelift back end for it. It knows no language.
 //!
-//! A [`Function`] computes values from single numbers, and says nothing of how it is run. A [`Loop`] runs one in vectors,
-//! at every position of some arrays. A [`Procedure`] runs one on single numbers, and adds variables, blocks,
+//! A [`Function`] computes values from single numbers, and says nothing of how it is run. A [`Loop`] runs one in
+//! vectors, at every position of some arrays. A [`Procedure`] runs one on single numbers, and adds variables, blocks,
 //! calls, and the tables of the values in a runtime's [`Slots`].
 //!
 //! This crate is internal to Burin: its interface may change in any release.

@@ -232,7 +232,6 @@ impl Procedure {
     /// It fails outside the table.
     pub fn load(&mut self, slot: Value, storage: Storage, index: Value) -> Value {
         self.expect(&[slot, index], Type::I64);
-        assert_ne!(storage, Storage::Opaque);
         self.define(Step::Load(Item { slot, storage, index }), storage.read_as())
     }
 
@@ -240,7 +239,6 @@ impl Procedure {
     pub fn store(&mut self, slot: Value, storage: Storage, index: Value, value: Value) {
         self.expect(&[slot, index], Type::I64);
         self.expect(&[value], storage.read_as());
-        assert_ne!(storage, Storage::Opaque);
         self.push(Step::Store(Item { slot, storage, index }, value));
     }
 

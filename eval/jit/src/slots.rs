@@ -36,8 +36,6 @@ pub enum Storage {
     Char,
     /// Any of the four kinds of integer: see [`Table::of_any_width`].
     Integer,
-    /// Items that can only be counted.
-    Opaque,
 }
 
 /// A value that a slot can hold.
@@ -245,12 +243,6 @@ impl<'a> Table<'a> {
     #[inline]
     pub fn write<T: Stored>(items: &'a mut [T]) -> Self {
         Self::of(items.as_mut_ptr(), items.len(), items.len())
-    }
-
-    /// Items that compiled code can count but not read.
-    #[inline]
-    pub fn opaque(len: usize) -> Self {
-        Self { extent: Extent { len, ..Extent::NONE }, storage: Storage::Opaque, items: PhantomData }
     }
 
     /// Makes the storage of any integers [`Storage::Integer`], so that one procedure reads them at every width, a

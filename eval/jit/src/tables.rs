@@ -156,7 +156,7 @@ pub fn stored_type(storage: Storage) -> ir::Type {
         Storage::Bool | Storage::U8 => types::I8,
         Storage::I16 => types::I16,
         Storage::I32 | Storage::Char => types::I32,
-        Storage::I64 | Storage::Integer | Storage::Opaque => types::I64,
+        Storage::I64 | Storage::Integer => types::I64,
         Storage::F32 => types::F32,
         Storage::F64 => types::F64,
     }
