@@ -1,7 +1,7 @@
 //! Links `burin` at a fixed address on Linux.
 //!
-//! Its tables hold tens of thousands of pointers, and relocating them takes a third of the time of `burin -e 1`. The price
-//! is that the system randomises the addresses of its libraries, heap and stack, but not of the program itself.
+//! Its tables hold tens of thousands of pointers, and relocating them takes a third of the time of `burin -e 1`. The
+//! price is that the system randomises the addresses of its libraries, heap and stack, but not of the program itself.
 
 use std::env;
 

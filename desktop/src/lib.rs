@@ -1,7 +1,7 @@
 //! The desktop notebook: a window on a `burin_cells::Notebook`. It knows no one language.
 //!
-//! Widgets change little themselves. They give a `Command`, as the keys do, and the [`App`] carries those out at the end
-//! of the frame. Frames are drawn only when something has happened.
+//! Widgets change little themselves. They give a `Command`, as the keys do, and the [`App`] carries those out at the
+//! end of the frame. Frames are drawn only when something has happened.
 //!
 //! This crate is internal to Burin: its interface may change in any release.
 

@@ -41,7 +41,7 @@ fn each_link_in_the_manual_leads_somewhere() {
             }
         }
     }
-    assert_none(broken.into_iter());
+    assert_none(broken);
 }
 
 fn has_anchor(page: &Path, anchor: &str) -> bool {

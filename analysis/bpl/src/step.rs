@@ -157,7 +157,8 @@ pub enum Op {
         function: Value,
         axes: Arc<[i64]>,
     },
-    /// A mark after a function. It is never [`Mark::Transpose`]. [`Mark::Unit`] yields a scalar, and the rest functions.
+    /// A mark after a function. It is never [`Mark::Transpose`]. [`Mark::Unit`] yields a scalar, and the rest
+    /// functions.
     MarkFunction {
         function: Value,
         mark: Mark,

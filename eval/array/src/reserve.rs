@@ -1,8 +1,8 @@
 //! Running out of memory as a LIMIT error.
 //!
-//! A large allocation can fail cleanly, through [`crate::limits`]. A small one can't: Rust aborts. So a block is held in
-//! reserve, and the first small allocation to fail releases it and raises the session's flag, which stops the program
-//! while there is still room to report why.
+//! A large allocation can fail cleanly, through [`crate::limits`]. A small one can't: Rust aborts. So a block is held
+//! in reserve, and the first small allocation to fail releases it and raises the session's flag, which stops the
+//! program while there is still room to report why.
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::sync::Mutex;

@@ -133,7 +133,8 @@ impl Program {
         self.frame_bytes
     }
 
-    /// Runs an entry, and gives its results unless it fails. Its calls may use `stack` bytes, which the thread must have.
+    /// Runs an entry, and gives its results unless it fails. Its calls may use `stack` bytes, which the thread must
+    /// have.
     #[inline]
     pub fn run<R: Runtime>(
         &self,

@@ -1,7 +1,7 @@
 //! Notebooks, with no window and no one language.
 //!
-//! A [`Document`] is a source file cut into cells. A [`Notebook`] adds their outputs, and knows which are stale: it is a
-//! state machine that gives [`Request`]s and takes [`Event`]s. An [`Engine`] answers those with a session, and a
+//! A [`Document`] is a source file cut into cells. A [`Notebook`] adds their outputs, and knows which are stale: it is
+//! a state machine that gives [`Request`]s and takes [`Event`]s. An [`Engine`] answers those with a session, and a
 //! [`Worker`] keeps one in another process, so that nothing a program does can freeze a window or lose the document.
 //!
 //! This crate is internal to Burin: its interface may change in any release.

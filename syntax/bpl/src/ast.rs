@@ -16,7 +16,8 @@
 //! Scope      = . (Group | Rows)                 Join       = joiner Term
 //! ```
 //!
-//! No node but the root starts or ends with trivia. A term with no primary applies its postfix forms to the previous run.
+//! No node but the root starts or ends with trivia. A term with no primary applies its postfix forms to the previous
+//! run.
 
 use burin_syntax_core::{TextRange, children, nodes};
 pub use rowan::ast::AstNode;

@@ -32,8 +32,8 @@ impl Graph {
         let work = |start: usize, piece: &mut [T]| job.map(start, T::erase(piece));
         let items = match spare {
             Some((_, mut items)) => parallel::update(cx, &mut items, job.piece(), job.cost, work).map(|()| items),
-            // SAFETY: The last step writes every item of its block and reads none that it hasn't written. Blocks are left
-            // out only after a failure, and then the items are dropped.
+            // SAFETY: The last step writes every item of its block and reads none that it hasn't written. Blocks are
+            // left out only after a failure, and then the items are dropped.
             None => unsafe {
                 parallel::build_unfilled(cx, len, job.piece(), job.cost, |start, piece| {
                     work(start, piece.assume_init_mut())
@@ -263,7 +263,8 @@ impl<'a> Machine<'a> {
         let mut succeeded = true;
         match op {
             Op::Read(input, walk) => {
-                with_lane!(*lane, T => walk.read(T::of(self.job.inputs[*input].read_as(*lane)), range.start, T::of_mut(out)));
+                let items = self.job.inputs[*input].read_as(*lane);
+                with_lane!(*lane, T => walk.read(T::of(items), range.start, T::of_mut(out)));
             }
             Op::Slide(input, window) => window.read(f64::of(self.job.inputs[*input]), range.start, f64::of_mut(out)),
             Op::Convert(y) => succeeded = kernels::convert(operand(y), out),

@@ -166,7 +166,8 @@ fn exp_less_one(y: f64) -> f64 {
     e * scale + (scale - 1.0)
 }
 
-/// A hyperbolic function of `|y`. `near` gives it from the exponential less one, and far out it is half the exponential.
+/// A hyperbolic function of `|y`. `near` gives it from the exponential less one, and far out it is half the
+/// exponential.
 #[inline(always)]
 fn hyperbolic(y: f64, near: impl Fn(f64) -> f64) -> f64 {
     let is_far = y.abs() > 80.0;

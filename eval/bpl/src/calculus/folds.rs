@@ -1,4 +1,5 @@
-//! Folds and products on whole arrays. Each gives nothing where it doesn't apply, and the operator then goes item by item.
+//! Folds and products on whole arrays. Each gives nothing where it doesn't apply, and the operator then goes item by
+//! item.
 
 use burin_array::arith::math::tolerant_equal;
 use burin_array::{Array, Layout, Value, limits};

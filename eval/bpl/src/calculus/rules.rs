@@ -1,7 +1,7 @@
 //! How a call's result depends on its arguments, as terms on the tape.
 //!
-//! Each kind of call first computes its result from arguments *held still*, which the newest tape doesn't follow, though
-//! older ones may. It then gives that result its entries, from the formulas for its slopes or from a stand-in.
+//! Each kind of call first computes its result from arguments *held still*, which the newest tape doesn't follow,
+//! though older ones may. It then gives that result its entries, from the formulas for its slopes or from a stand-in.
 
 use burin_analysis_bpl::step::Category;
 use burin_array::{Along, Array, Context, FILL, Kind, Mapping, Positions, Value, agree, limits};
@@ -130,8 +130,8 @@ impl Interpreter {
         with_slopes_of(level, still(&result, level), change)
     }
 
-    /// The result `r` solves `f r` = `y`, so it changes as `y - f r` does with `r` held, over the slope of `f`. An inverse
-    /// that also takes values that `f` never gives has a rule of its own.
+    /// The result `r` solves `f r` = `y`, so it changes as `y - f r` does with `r` held, over the slope of `f`. An
+    /// inverse that also takes values that `f` never gives has a rule of its own.
     pub(crate) fn differentiate_inverse(
         &mut self,
         p: Primitive,

@@ -1,6 +1,7 @@
 //! Rearranging a lazy value without moving its items: stretching, rotating, taking, dropping and windows.
 //!
-//! A method that takes a `frame` leaves that many leading axes alone, and so does to each cell what its primitive would.
+//! A method that takes a `frame` leaves that many leading axes alone, and so does to each cell what its primitive
+//! would.
 
 use std::rc::Rc;
 

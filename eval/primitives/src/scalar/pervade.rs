@@ -15,7 +15,8 @@ pub fn dyad(cx: &Context, f: Dyad, x: Value, y: Value) -> Result<Value> {
     Pervader { cx, options: None, is_sample: false }.dyad(f, x, y)
 }
 
-/// With axes, those of the lower rank's argument pair with the chosen axes of the other. At equal ranks the right moves.
+/// With axes, those of the lower rank's argument pair with the chosen axes of the other. At equal ranks the right
+/// moves.
 #[inline]
 pub fn dyad_with(cx: &Context, f: Dyad, mut x: Value, mut y: Value, options: &Options) -> Result<Value> {
     if let Some(axes) = &options.axes {

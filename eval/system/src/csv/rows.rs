@@ -1,6 +1,7 @@
 //! Splitting text into rows of cells.
 //!
-//! `csv_core` reads the cells that start with a quote. It accepts any input, so the quotes that it would silently repair are refused here.
+//! `csv_core` reads the cells that start with a quote. It accepts any input, so the quotes that it would silently
+//! repair are refused here.
 
 use std::ops::Range;
 

@@ -119,7 +119,8 @@ impl Notebook {
         self.records.get(&cell).filter(|_| self.streaming(cell).is_none())?.failure.as_ref()
     }
 
-    /// Where a cell's failure happened, which may be in a function of another cell, and then the call in the cell itself.
+    /// Where a cell's failure happened, which may be in a function of another cell, and then the call in the cell
+    /// itself.
     pub fn failure_sites(&self, cell: CellId) -> Vec<(CellId, Range<usize>)> {
         let through = self.document.position(cell).map_or(0, |at| at + 1);
         let sites = self.failure(cell).into_iter().flat_map(|failure| &failure.sites);

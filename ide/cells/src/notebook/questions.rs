@@ -11,7 +11,8 @@ const MAX_ANSWERS: usize = 512;
 pub type Answers = rustc_hash::FxHashMap<Question, Option<Result<Answer, String>>>;
 
 impl Notebook {
-    /// The page that holds a row and a column. It starts at the multiples of [`Page::ROWS`] and [`Page::COLUMNS`] below.
+    /// The page that holds a row and a column. It starts at the multiples of [`Page::ROWS`] and [`Page::COLUMNS`]
+    /// below.
     pub fn page(&mut self, view: &View, row: usize, column: usize) -> Option<Result<&Page, &str>> {
         let question = Question::Page(view.clone(), row - row % Page::ROWS, column - column % Page::COLUMNS);
         if question == Question::Page(view.value.into(), 0, 0) && !self.answers.contains_key(&question) {

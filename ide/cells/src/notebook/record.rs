@@ -1,7 +1,7 @@
 //! What a cell did when it last ran, and from that, whether it would do the same now.
 //!
-//! Each entry that a cell writes gets a *version*: a hash of the cell's text and of the versions that it read. A cell is
-//! up to date if the cells above it leave the versions that it read.
+//! Each entry that a cell writes gets a *version*: a hash of the cell's text and of the versions that it read. A cell
+//! is up to date if the cells above it leave the versions that it read.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -56,7 +56,8 @@ impl Program {
         let store = Located { action, address: out, step: results.size() };
         let program = Vec::from_iter(self.instructions.iter().map(locate).chain([store]));
         // SAFETY: Each address has a whole slot behind it, or `len` items of the type that its action takes. The
-        // assembler gives an operand to each action that needs one, and stores only to kept slots, each before it is read.
+        // assembler gives an operand to each action that needs one, and stores only to kept slots, each before it is
+        // read.
         unsafe { run(&program, len) }
     }
 
