@@ -11,7 +11,7 @@ use burin_jit::{self as ir, Block, Test};
 
 use super::shape::Maker;
 use super::slots::{Way, are_at};
-use super::statements::{Path, Translation};
+use super::statements::{Captured, Path, Translation};
 use super::symbolic::{Boxed, Flag, Hold, Slot, Symbolic};
 use super::unit::{Decline, Returns, Signature};
 use crate::liveness;
@@ -90,7 +90,7 @@ impl Translation<'_, '_> {
     }
 
     /// The dfn that a call of a closed function enters, and the locals that it has captured.
-    pub fn opened(&self, f: &Symbolic) -> (usize, Vec<((usize, Variable), Symbolic)>) {
+    pub fn opened(&self, f: &Symbolic) -> (usize, Captured) {
         let (closure, captured) = f.closure();
         let (dfn, names) = &self.compiler.closures[closure];
         (*dfn, names.iter().cloned().zip(captured.iter().cloned()).collect())

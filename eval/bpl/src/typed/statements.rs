@@ -20,6 +20,9 @@ use super::unit::{Compiler, Decline, Dfn, Key};
 use crate::dfn::guarded_kinds;
 use crate::liveness;
 
+/// Locals of enclosing dfns, each by the level of its dfn and its name.
+pub type Captured = Vec<((usize, Variable), Symbolic)>;
+
 /// The most values and steps in one procedure.
 const MAX_SIZE: usize = 8000;
 
@@ -44,7 +47,7 @@ pub struct Translation<'a, 'b> {
     /// Where each pass of the procedure starts.
     pub start: Option<Label>,
     /// The locals of the compiled dfns that this one is written inside, outermost first, with their levels.
-    pub captured: Vec<((usize, Variable), Symbolic)>,
+    pub captured: Captured,
     pub path: Path,
     pub exits: Vec<Exit>,
     /// The values of the steps of the current statement, until they are used.
