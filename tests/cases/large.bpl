@@ -19,3 +19,17 @@ $t
 ⍝ An arcsine beyond 1 is complex in a chain too
       2↑1○⁻¹2×1e4⍴0.25 1
 0.5235987756 1.570796327ⱼ1.316957897
+
+⍝ The totals of short rows join the pass that uses them, whatever else reads them
+      m←300 30⍴1+7|⍳13 ⋄ top←⌈/m ⋄ d←m-top ⋄ sums←+/d
+      ({⍵-⌈/⍵}⍤1⊢m)≡d
+$t
+      ({e←⍵-⌈/⍵ ⋄ e×+/e}⍤1⊢m)≡d×sums
+$t
+      ({t←⌈/⍵ ⋄ t++/⍵-t}m)≡top+sums
+$t
+      (1⊖m-⌈/m)≡1⊖d
+$t
+      n←900 10⍴m ⋄ e←n-⌊/n
+      (m{(,⍺-⌈/⍺)+,⍵-⌊/⍵}n)≡(,d)+,e
+$t

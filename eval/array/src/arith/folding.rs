@@ -4,13 +4,15 @@
 //! Narrow integers sum straight into `I64`. A long axis with few results is cut into parts that threads share; the
 //! parts depend on sizes alone, so the result doesn't depend on the number of threads.
 
+use std::ops::RangeInclusive;
+
 use burin_eval_core::Result;
 use multiversion::multiversion;
 
 use super::kernels::{Arithmetic, Number, Ordered};
 use super::lane::{Element, with_lane};
 use super::machine::{Job, Machine};
-use super::{Graph, Lane, Reg, Slice, SliceMut, Walk};
+use super::{Graph, Lane, Op, Reg, Slice, SliceMut, Walk};
 use crate::{Complex, Context, Data, Kind, limits, parallel};
 
 /// The operations that may be regrouped. On Booleans, `Min` is and, and `Max` is or.
@@ -51,6 +53,22 @@ const SHORT_LANE: usize = 32;
 const SHORT_ROW: usize = 16;
 const ROWS_TOGETHER: usize = 16;
 
+/// The lengths of the rows whose folds can be spread. A block of any lane holds one.
+const SPREAD_ROWS: RangeInclusive<usize> = 8..=512;
+
+impl Fold {
+    fn identity<T: Number>(self) -> T {
+        match self {
+            Self::Sum | Self::Parity => T::from_real(-0.0),
+            Self::Product => T::from_integer(1),
+            _ if matches!(T::KIND, Kind::F32 | Kind::F64) => T::from_real(f64::NAN),
+            Self::Max if T::KIND == Kind::Bool => T::from_integer(0),
+            Self::Min => T::from_real(f64::INFINITY),
+            Self::Max => T::from_real(f64::NEG_INFINITY),
+        }
+    }
+}
+
 impl Along {
     pub fn new(shape: &[usize], axis: usize) -> Self {
         let count = |lengths: &[usize]| lengths.iter().fold(1, |count: usize, &len| count.saturating_mul(len));
@@ -59,6 +77,11 @@ impl Along {
 
     pub fn shape(self) -> [usize; 3] {
         [self.outer, self.len, self.inner]
+    }
+
+    /// Whether [`Graph::spread`] takes folds along this axis.
+    pub fn can_spread(self) -> bool {
+        self.inner == 1 && SPREAD_ROWS.contains(&self.len)
     }
 
     /// Whether a sum along this axis can take a root that sums each block itself.
@@ -86,6 +109,12 @@ impl Graph {
         let mut rest = Self::default();
         let Some(root) = rest.read(&partial, Walk::default()) else { return Ok(None) };
         rest.fold(cx, root, fold, Along { len: folder.parts, ..along })
+    }
+
+    /// Gives each position the fold of its row of floats, so that `m÷+/m` takes one pass. The graph can then only be
+    /// mapped. None if it has rows of another length.
+    pub fn spread(&mut self, y: Reg, fold: Fold, along: Along) -> Option<Reg> {
+        (*self.row.get_or_insert(along.len) == along.len).then(|| self.push(Lane::F64, Op::Spread(fold, y)))
     }
 
     /// Scans the root from the left, in its own lane, which is one that [`Fold::Min`] or [`Fold::Product`] takes.
@@ -133,6 +162,12 @@ impl Graph {
     }
 }
 
+pub(super) fn spread(fold: Fold, items: &[f64], row: usize, out: &mut [f64]) {
+    let mut totals = vec![fold.identity(); items.len() / row];
+    combine(fold, Slice::F64(items), 1, SliceMut::F64(&mut totals));
+    Walk::new([(totals.len(), 1), (row, 0)].into_iter()).read(&totals, 0, out);
+}
+
 /// Appends each item combined with the result `inner` places before it.
 #[inline]
 fn accumulate<T: Copy>(out: &mut Vec<T>, items: &[T], inner: usize, op: impl Fn(T, T) -> T) {
@@ -167,17 +202,9 @@ impl Folder<'_> {
     fn run<T: Number>(&self) -> Result<Data> {
         let Self { job, along: Along { outer, inner, .. }, rows, parts, .. } = *self;
         let unit = (job.piece() / rows).max(1).next_multiple_of(inner.min(job.block));
-        let identity = match self.fold {
-            Fold::Sum | Fold::Parity => T::from_real(-0.0),
-            Fold::Product => T::from_integer(1),
-            _ if matches!(T::KIND, Kind::F32 | Kind::F64) => T::from_real(f64::NAN),
-            Fold::Max if T::KIND == Kind::Bool => T::from_integer(0),
-            Fold::Min => T::from_real(f64::INFINITY),
-            Fold::Max => T::from_real(f64::NEG_INFINITY),
-        };
         let count = outer.saturating_mul(parts).saturating_mul(inner);
         let results = parallel::build(self.cx, count, unit, rows.saturating_mul(job.cost), |start, piece| {
-            piece.fill(identity);
+            piece.fill(self.fold.identity());
             self.piece(start, T::erase(piece));
         })?;
         self.cx.interrupt.check()?;

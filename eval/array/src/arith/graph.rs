@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Lane, Slice, SliceMut, Walk, Window};
+use super::{Fold, Lane, Slice, SliceMut, Walk, Window};
 use crate::{Complex, Data};
 
 /// A step, by its position in the graph.
@@ -20,6 +20,8 @@ pub struct Graph {
     pub steps: SmallVec<[Step; 5]>,
     pub(super) inputs: SmallVec<[Data; 2]>,
     has_guards: bool,
+    /// The length of the rows that blocks must hold whole, if a step needs that.
+    pub(super) row: Option<usize>,
 }
 
 pub struct Step {
@@ -32,6 +34,8 @@ pub enum Op {
     Read(usize, Walk),
     /// The folds of a window that slides over floats.
     Slide(usize, Window),
+    /// The fold of each row of floats, at every position of that row. See [`Graph::spread`].
+    Spread(Fold, Reg),
     Constant(Constant),
     /// Integers wrap, and floats saturate. The graph fails if a character would have no such code point.
     Convert(Reg),
@@ -205,7 +209,7 @@ impl Op {
     pub fn operands(&self) -> SmallVec<[Reg; 2]> {
         match self {
             Self::Read(..) | Self::Slide(..) | Self::Constant(_) | Self::Skip => SmallVec::new(),
-            Self::Convert(y) | Self::Unary(_, y) | Self::Guard(y) => SmallVec::from_slice(&[*y]),
+            Self::Convert(y) | Self::Unary(_, y) | Self::Spread(_, y) | Self::Guard(y) => SmallVec::from_slice(&[*y]),
             Self::Binary(_, x, y) => SmallVec::from_slice(&[*x, *y]),
             Self::Call(_, operands) | Self::Sum(_, operands) => SmallVec::from_slice(operands),
         }

@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::kernels::{self, Number};
 use super::lane::{Block, Element, with_lane};
-use super::{Graph, Lane, Op, Reg, Slice, SliceMut, Step, Walk};
+use super::{Graph, Lane, Op, Reg, Slice, SliceMut, Step, Walk, folding};
 use crate::{Context, Data, Item, parallel};
 
 /// The size of a block in the graph's widest lane. A few steps' blocks fit the first cache together.
@@ -45,7 +45,8 @@ impl Graph {
 
     /// The most positions in a block.
     pub(super) fn block(&self) -> usize {
-        BLOCK_BYTES / self.steps.iter().map(|step| step.lane.size()).max().unwrap_or(1)
+        let most = BLOCK_BYTES / self.steps.iter().map(|step| step.lane.size()).max().unwrap_or(1);
+        self.row.map_or(most, |row| most / row * row)
     }
 
     /// Makes the root the last step, and one that computes, so that it can write straight to the result.
@@ -88,6 +89,7 @@ pub(super) struct Job<'a> {
     /// The rooms of machines that have finished a piece, for the next to use.
     spares: Mutex<Vec<Rooms>>,
     failed: AtomicBool,
+    row: usize,
     /// The most positions in a block.
     pub block: usize,
     /// The work for one position, as [`parallel`] counts it.
@@ -103,6 +105,7 @@ impl<'a> Job<'a> {
             rooms: (0..graph.steps.len()).collect(),
             spares: Mutex::default(),
             failed: AtomicBool::new(false),
+            row: graph.row.unwrap_or(1),
             block: graph.block(),
             cost: graph.steps.iter().map(|step| kernels::cost(&step.op)).sum::<usize>().max(1),
         };
@@ -267,6 +270,7 @@ impl<'a> Machine<'a> {
                 with_lane!(*lane, T => walk.read(T::of(items), range.start, T::of_mut(out)));
             }
             Op::Slide(input, window) => window.read(f64::of(self.job.inputs[*input]), range.start, f64::of_mut(out)),
+            Op::Spread(fold, y) => folding::spread(*fold, f64::of(operand(y)), self.job.row, f64::of_mut(out)),
             Op::Convert(y) => succeeded = kernels::convert(operand(y), out),
             Op::Unary(op, y) => kernels::unary(*op, operand(y), out),
             Op::Binary(op, x, y) => kernels::binary(*op, operand(x), operand(y), out),

@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use burin_array::arith::{Along, View, Walk, Window};
+use burin_array::arith::{Along, Fold, View, Walk, Window};
 use burin_array::{Context, Kind, Layout, Type, Value, limits};
 use burin_glyphs::bpl::Primitive;
 use smallvec::{SmallVec, smallvec};
@@ -232,6 +232,17 @@ impl Node {
         let (source, own) = y.sliding(*along).filter(|_| y.of.kind == Kind::F64)?;
         let window = Window { fold: choose(*p, Kind::F64)?.0, along: own, size: along.len };
         window.is_short().then_some((source, window))
+    }
+
+    /// If it repeats the fold of each short row of floats along that row, which needn't end a pass, the node folded.
+    pub fn spreading(&self) -> Option<(Rc<Self>, Fold, Along)> {
+        let Op::View(view, totals) = &*self.op.borrow() else { return None };
+        let Op::Fold(p, along, y) = &*totals.op.borrow() else { return None };
+        let suits =
+            y.of.kind == Kind::F64 && along.can_spread() && self.count == y.count && y.sliding(*along).is_none();
+        let is_spread =
+            suits && Walk::default().through(view)? == Walk::new([(along.outer, 1), (along.len, 0)].into_iter());
+        is_spread.then_some((y.clone(), choose(*p, Kind::F64)?.0, *along))
     }
 
     /// A term of the same type, from which a plan can tell the type of a call and whether it may fail.

@@ -32,6 +32,8 @@ struct Uses {
     is_scattered: bool,
     is_repeated: bool,
     is_partly_read: bool,
+    /// Whether one is a view that spreads it along the rows that it folds, in a pass that stores every position.
+    is_spread: bool,
 }
 
 /// The nodes that end a pass, each after those that it reads. The root is the last.
@@ -44,6 +46,7 @@ fn to_store(root: &Rc<Node>) -> Vec<Rc<Node>> {
         let is_stored = match *op {
             _ if node.is_atom || at + 1 == order.len() => true,
             Op::View(..) => false,
+            Op::Fold(..) if own.is_spread => is_needed_later || own.count > 1,
             Op::Fold(..) if node.short_window().is_none() => true,
             Op::Fold(..) => is_needed_later || own.is_scattered || own.is_repeated || own.is_partly_read,
             _ if own.is_repeated || own.is_partly_read && node.facts.may_fail => true,
@@ -51,7 +54,10 @@ fn to_store(root: &Rc<Node>) -> Vec<Rc<Node>> {
         };
         stored.extend(is_stored.then(|| node.clone()));
         let mut own = if is_stored { Uses { reader: Some(at), ..Uses::default() } } else { own };
-        if let Op::View(_, y) | Op::Unrolled(.., y) = &*op {
+        let is_mapped = |reader: usize| matches!(*order[reader].op.borrow(), Op::Monad(..) | Op::Dyad(..));
+        let spreads =
+            !own.is_scattered && !is_needed_later && own.reader.is_some_and(is_mapped) && node.spreading().is_some();
+        if let (Op::View(_, y) | Op::Unrolled(.., y), false) = (&*op, spreads) {
             own.reader = Some(at);
             own.is_scattered |= is_needed_later && !is_stored;
             own.is_repeated |= node.count > y.count;
@@ -60,6 +66,7 @@ fn to_store(root: &Rc<Node>) -> Vec<Rc<Node>> {
         for operand in op.operands() {
             let theirs = &mut uses[places[&Rc::as_ptr(operand)]];
             theirs.count += 1;
+            theirs.is_spread |= spreads;
             theirs.is_scattered |= own.is_scattered || theirs.reader.is_some_and(|it| Some(it) != own.reader);
             theirs.reader = own.reader;
             theirs.is_repeated |= own.is_repeated;
@@ -114,7 +121,9 @@ fn store(cx: &Context, compiler: &mut Compiler, node: &Node, loops: &mut usize) 
         }
         _ => {}
     }
-    let mut pass = Pass { plan: Plan::new(cx), compiler, loops, views: Vec::new(), terms: FxHashMap::default() };
+    let is_mapped = !matches!(op, Op::Fold(..));
+    let mut pass =
+        Pass { plan: Plan::new(cx), compiler, loops, is_mapped, views: Vec::new(), terms: FxHashMap::default() };
     let term = match &op {
         Op::Fold(p, along, y) if let Some((source, own)) = y.sliding(*along) => {
             let term = pass.term(&source, &Walk::default())?;
@@ -167,6 +176,8 @@ struct Pass<'a, 'b> {
     plan: Plan<'a>,
     compiler: &'b mut Compiler,
     loops: &'b mut usize,
+    /// Whether its root is stored, and not folded.
+    is_mapped: bool,
     /// The views between the root and the node being planned, outermost first.
     views: Vec<Rc<View>>,
     /// By the address of a node or of a stored array.
@@ -200,6 +211,7 @@ impl Pass<'_, '_> {
                 let (y, x) = (self.term(y, walk)?, self.term(x, walk)?);
                 self.plan.dyad(*f, x, y)
             }
+            Op::View(..) if let Some(term) = self.spread(node)? => Some(term),
             Op::View(view, y) if let Some(term) = self.viewed(view.clone(), y)? => Some(term),
             Op::Unrolled(p, along, y) if let Some(term) = self.unrolled(*p, *along, y)? => Some(term),
             Op::Fold(..)
@@ -218,6 +230,15 @@ impl Pass<'_, '_> {
         let mut term = term.filter(|term| suits(term.of.kind)).ok_or(NO_KERNEL)?;
         term.of.weak &= node.is_atom;
         Ok(term)
+    }
+
+    /// None unless the node spreads a fold that this pass can do.
+    fn spread(&mut self, node: &Node) -> Result<Option<Term>, Stop> {
+        let Some((y, fold, along)) = node.spreading().filter(|_| self.is_mapped && self.views.is_empty()) else {
+            return Ok(None);
+        };
+        let rows = self.term(&y, &Walk::default())?;
+        Ok(self.plan.spread(&rows, fold, along))
     }
 
     /// None if no walk can follow this view and then those above it.

@@ -9,7 +9,7 @@ mod monads;
 
 use std::ops::Range;
 
-use burin_array::arith::{Binary, Constant, Graph, Lane, Reg, Unary, Walk, Window, extremes};
+use burin_array::arith::{Along, Binary, Constant, Fold, Graph, Lane, Reg, Unary, Walk, Window, extremes};
 use burin_array::{Array, Complex, Context, Data, Kind, Layout, Type, Value, limits};
 use burin_eval_core::Result;
 
@@ -78,6 +78,13 @@ impl<'a> Plan<'a> {
     /// The folds of a short window that slides over an array of 64-bit floats.
     pub fn read_windows(&mut self, array: &Array, window: Window) -> Option<Term> {
         let step = self.graph.read_windows(array.data(), window)?;
+        self.approximate(step, Type::strong(Kind::F64))
+    }
+
+    /// The fold of each row of 64-bit floats, at every position of that row.
+    pub fn spread(&mut self, y: &Term, fold: Fold, along: Along) -> Option<Term> {
+        let step = self.in_lane(y, Lane::F64);
+        let step = self.graph.spread(step, fold, along)?;
         self.approximate(step, Type::strong(Kind::F64))
     }
 
