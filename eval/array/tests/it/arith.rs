@@ -12,7 +12,7 @@ fn floats(rng: &mut Rng, len: usize, odd: &[f64]) -> Vec<f64> {
 /// A graph whose steps share operands freely. Some of them are unused, and some have no place in a loop.
 fn graph(rng: &mut Rng, len: usize) -> (Graph, Reg) {
     use Binary::*;
-    let (mut graph, odd) = (Graph::default(), [0.0, f64::NAN, f64::INFINITY]);
+    let (mut graph, odd) = (Graph::default(), [0.0, -0.0, f64::NAN, f64::INFINITY]);
     let mut read = |data: Data| graph.read(&data, Walk::default()).unwrap();
     let mut flags = vec![read(Vec::from_iter((0..len).map(|_| rng.bool())).into())];
     let mut numbers = vec![read(floats(rng, len, &odd).into()), read(floats(rng, len, &odd).into())];
@@ -33,12 +33,7 @@ fn graph(rng: &mut Rng, len: usize) -> (Graph, Reg) {
             11 => graph.binary(rng.choice([Min, Max, NotEqual, Less]).unwrap(), p, q),
             12 => graph.unary(Unary::Not, p),
             13 => graph.convert(Lane::F64, p),
-            14 => {
-                // Adding zero hides which zero a tie gives.
-                let zero = graph.constant(Lane::F64, Constant::Integer(0));
-                let extreme = graph.binary(rng.choice([Min, Max]).unwrap(), x, y);
-                graph.binary(Add, extreme, zero)
-            }
+            14 => graph.binary(rng.choice([Min, Max]).unwrap(), x, y),
             _ => {
                 let rare = graph.constant(Lane::F64, Constant::Number(0.125.into()));
                 let failed = graph.binary(Equal, y, rare);
